@@ -1,0 +1,1 @@
+"""The film record, the sources it is merged from, and its storage."""
