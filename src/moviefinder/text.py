@@ -1,0 +1,44 @@
+"""Plain-text helpers that every layer needs."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+_ESCAPE = re.compile(r"\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+_MARKS = re.compile(r"[\u0300-\u036f]")
+_PLAIN = str.maketrans(
+    {"\u2019": "'", "\u2018": "'", "\u201c": '"', "\u201d": '"', "\u2013": "-", "\u2014": " - "}
+    | {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "\u0131": "i"}
+)
+_SENTENCE_END = re.compile(
+    r"(?:(?<=[.!?])|(?<=[.!?][\"\u201d)]))"
+    r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|Sr|Lt|vs)\.)(?<!\b(?:Mrs|Sgt|Col|Gen|Rev)\.)"
+    r"(?<!\b(?:Capt|Prof)\.) +(?=[\"\u201c(]?[A-Z0-9])|\n+"
+)
+
+
+def printable(text: str) -> str:
+    """The text without terminal escapes, control characters or direction overrides."""
+    return _CONTROL.sub("", _ESCAPE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")))
+
+
+def fold(text: str) -> str:
+    """Lower case, with no accents and with plain quotes and dashes."""
+    if text.isascii():
+        return text.lower()
+    return _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN)
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most `limit` characters, cut between words."""
+    return text if len(text) <= limit else text[: limit - 1].rsplit(" ", 1)[0] + "…"
+
+
+def join_words(items: Sequence[str], last: str = "and") -> str:
+    """The items as a phrase: "a, b and c"."""
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
