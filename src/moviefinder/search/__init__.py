@@ -1,0 +1,1 @@
+"""From a description to ranked films: text analysis, encoders, stores and the ranker."""
