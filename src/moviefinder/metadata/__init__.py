@@ -1,0 +1,1 @@
+"""Live facts about films, from TMDB or Wikidata."""
