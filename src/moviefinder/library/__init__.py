@@ -1,0 +1,1 @@
+"""What users bring: their tastes, their viewing histories and films of their own."""
