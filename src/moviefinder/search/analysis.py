@@ -11,7 +11,7 @@ import Stemmer
 
 from moviefinder.text import fold
 
-TERM_SPACE = 2**20
+TERM_SPACE = 2**30
 """Term ids are below this. Stems outside the vocabulary are hashed into the room above it."""
 
 _WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?")

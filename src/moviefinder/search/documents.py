@@ -3,7 +3,7 @@
 import itertools
 from array import array
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -72,9 +72,24 @@ def _field_texts(film: Film) -> tuple[str, str, str, str]:
 
 
 @dataclass(frozen=True)
-class Documents:
-    """One entry a catalogue row."""
+class Arrays:
+    """Arrays with one entry a catalogue row, kept as files that open without being read."""
 
+    def save(self, folder: Path) -> None:
+        for field in fields(self):
+            np.save(folder / f"{field.name}.npy", getattr(self, field.name))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(**{field.name: map_array(folder / f"{field.name}.npy") for field in fields(cls)})
+
+    def followed_by(self, more: Self) -> Self:
+        names = [field.name for field in fields(self)]
+        return type(self)(*(np.concatenate([getattr(self, n), getattr(more, n)]) for n in names))
+
+
+@dataclass(frozen=True)
+class Documents(Arrays):
     terms: NDArray[np.int32]
     """All films' terms, end to end."""
     bounds: NDArray[np.int64]
@@ -84,6 +99,8 @@ class Documents:
     ratings: Floats
     """The mean rating and the number of ratings; zeros where there are none."""
     adult: NDArray[np.bool_]
+    promoted: NDArray[np.bool_]
+    """Whether it is a starter film or the user's own, and so likely to be looked for."""
 
     @classmethod
     def of(cls, films: Iterable[Film], vocabulary: Vocabulary) -> Self:
@@ -94,8 +111,9 @@ class Documents:
                 terms.extend(vocabulary.terms(text)[:_MAX_PLOT_TERMS])
             bounds.append(len(terms))
             traits.extend(traits_of(film))
-            facts.extend((film.year or 0, film.rating or 0, film.rating_count, film.adult))
-        table = np.frombuffer(facts, np.float32).reshape(-1, 4)
+            promoted = bool(film.synopsis) or film.plot_source in ("model-written", "user")
+            facts.extend((film.year or 0, film.rating or 0, film.rating_count, film.adult, promoted))
+        table = np.frombuffer(facts, np.float32).reshape(-1, 5)
         return cls(
             terms=np.frombuffer(terms, np.int32),
             bounds=np.frombuffer(bounds, np.int64).reshape(-1, 5),
@@ -103,18 +121,14 @@ class Documents:
             traits=np.frombuffer(traits, np.int8).reshape(-1, len(TRAITS)),
             ratings=table[:, 1:3].copy(),
             adult=table[:, 3].astype(bool),
+            promoted=table[:, 4].astype(bool),
         )
 
     def __len__(self) -> int:
         return len(self.years)
 
-    def save(self, folder: Path) -> None:
-        for field in fields(self):
-            np.save(folder / f"{field.name}.npy", getattr(self, field.name))
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        return cls(**{field.name: map_array(folder / f"{field.name}.npy") for field in fields(cls)})
+    def followed_by(self, more: Self) -> Self:
+        return super().followed_by(replace(more, bounds=more.bounds + len(self.terms)))
 
     def terms_of(self, row: int) -> NDArray[np.int32]:
         return self.terms[self.bounds[row, 0] : self.bounds[row, -1]]

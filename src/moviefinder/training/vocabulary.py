@@ -12,6 +12,7 @@ import torch
 from moviefinder.catalog.film import Film
 from moviefinder.search.analysis import stem, words
 from moviefinder.search.documents import PLOT, Documents, Floats
+from moviefinder.search.reading import unit
 
 _CASED_WORD = re.compile(r"[^\W\d_]+")
 _NAME_VALUE = 0.12  # Characters' names fill plots, but people do not remember them.
@@ -92,8 +93,3 @@ def blend_vectors(parts: Iterable[tuple[Floats, float]], dimensions: int) -> Flo
     spread, axes = np.linalg.eigh(joined.T @ joined)
     # Flattening the spectrum keeps a few broad topics from drowning the specific words.
     return unit(joined @ (axes[:, -dimensions:] / spread[-dimensions:] ** 0.25))
-
-
-def unit(vectors: Floats) -> Floats:
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.asarray(vectors / np.maximum(lengths, 1e-9), np.float32)

@@ -1,0 +1,82 @@
+"""Films that a description names: as the whole text, as a likeness, or as ruled out."""
+
+import re
+from dataclasses import dataclass
+
+from moviefinder.search.analysis import stems
+from moviefinder.search.clues import names_a_trait, title_mentions
+from moviefinder.search.profiles import FAME
+from moviefinder.search.ranker import Ranker
+from moviefinder.titles.table import TitleTable
+
+_TRAILING_YEAR = re.compile(r"(.*\S)[\s,]+(?:from |\()?((?:19|20)\d\d)\)?")
+_LEADING_YEAR = re.compile(r"\s*\(((?:19|20)\d\d)\)")
+_TOKEN = re.compile(r"[^\s,./()\"\u201c\u201d]+")
+_JOINER = re.compile(r"[\"\u201d'.]*\s*(?:,\s*(?:or |nor |and )?|/|n?or |and )\s*")
+_ENDING = re.compile(r"\s*(?:$|[,./()\"\u201d]|(?:but|or|nor|and|either|though|tho)\b)")
+_MAX_TITLE_WORDS = 10
+_KNOWN_ENOUGH = 1.3
+_COUNTS = FAME.index("rated") + 1
+
+
+@dataclass(frozen=True)
+class Mentions:
+    likened: tuple[int, ...]
+    """Rows of every film compared to, the ruled out included."""
+    ruled_out: tuple[int, ...]
+
+
+def titled(text: str, titles: TitleTable, ranker: Ranker) -> list[int]:
+    """The films whose title is the whole text, with or without a year."""
+    if len(text) > 150 or names_a_trait(text):
+        return []
+    if rows := titles.rows(text):
+        return rows
+    dated = _TRAILING_YEAR.fullmatch(text.strip())
+    return _of_year(titles.rows(dated[1]), int(dated[2]), ranker) if dated else []
+
+
+def find_mentions(text: str, titles: TitleTable, ranker: Ranker) -> Mentions:
+    likened, ruled_out = [], []
+    for rest, denied in title_mentions(text)[:40]:
+        while found := _leading_title(rest, titles, ranker):
+            row, rest = found
+            likened.append(row)
+            ruled_out += [row] * denied
+            if not (joiner := _JOINER.match(rest)):
+                break
+            rest = rest[joiner.end() :]
+    return Mentions(tuple(likened), tuple(ruled_out))
+
+
+def _leading_title(text: str, titles: TitleTable, ranker: Ranker) -> tuple[int, str] | None:
+    ends = [token.end() for token in _TOKEN.finditer(text)][:_MAX_TITLE_WORDS]
+    for end in reversed(ends):
+        name, rest = text[:end].strip(" \"\u201c'"), text[end:]
+        if not _could_be_title(name, rest, ranker) or not (rows := titles.rows(name)):
+            continue
+        if dated := _LEADING_YEAR.match(rest):
+            rows, rest = _of_year(rows, int(dated[1]), ranker) or rows, rest[dated.end() :]
+        fame = ranker.profiles.fame[rows, :_COUNTS].sum(1) + 2 * ranker.documents.promoted[rows]
+        if fame.max() >= _KNOWN_ENOUGH:
+            return rows[fame.argmax()], rest
+    return None
+
+
+def _could_be_title(name: str, rest: str, ranker: Ranker) -> bool:
+    """Tells "not Jumanji" from "not old", "not a doctor" and "not Brad Pitt"."""
+    if not (words := stems(name)) or names_a_trait(name):
+        return False
+    if not name.islower() and not name.startswith(("a ", "an ")):
+        return not rest[1:2].isupper() or bool(_ENDING.match(rest))
+    if not _ENDING.match(rest) or name.startswith(("a ", "an ")):
+        return False
+    weights = ranker.weights
+    term = min(weights.vocabulary.terms(name)[0], len(weights.vocabulary))
+    return len(words) > 1 or bool(weights.lower_case[term] < 0.5)
+
+
+def _of_year(rows: list[int], year: int, ranker: Ranker) -> list[int]:
+    years = ranker.documents.years
+    exact = [row for row in rows if years[row] == year]
+    return exact or [row for row in rows if abs(years[row] - year) == 1]
