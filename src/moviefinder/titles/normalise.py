@@ -24,7 +24,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _NUMERALS = (
     {word: str(n) for words in _SPELLINGS for n, word in enumerate(words.split(), 1)}
     | {word: f"{n}0" for n, word in enumerate(_TENS, 2)}
-    | {word: digits for word, digits in (pair.split(":") for pair in _ORDINALS.split())}
+    | dict(pair.split(":") for pair in _ORDINALS.split())
 )
 _SPECIAL = frozenset(_NUMERALS) | _PARTS
 

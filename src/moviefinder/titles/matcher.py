@@ -1,0 +1,244 @@
+"""Match typed names to the catalogue: exactly where possible, and by likeness for the rest."""
+
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from moviefinder.cache import Cache
+from moviefinder.catalog.film import Film, enwiki_id
+from moviefinder.catalog.storage import Catalog
+from moviefinder.errors import InputError
+from moviefinder.metrics import TITLE_MATCHES
+from moviefinder.settings import Settings
+from moviefinder.titles.candidates import Candidates, Encode
+from moviefinder.titles.judge import Hearing, Judge
+from moviefinder.titles.likeness import NO_SUBTITLE, Name, likeness
+from moviefinder.titles.normalise import spelling, title_key
+from moviefinder.titles.query import MAX_TITLE_CHARS, Query, Reading, parse_query
+from moviefinder.titles.table import TitleTable
+
+MatchType = Literal["exact", "semantic", "none"]
+
+MEANING_SHARE = 0.8
+"""Of a cosine. Like meanings alone stay under the default threshold, and go to the judge."""
+_ALTERNATIVES = 5
+_WORTH_SHOWING = 0.5
+
+
+def film_json(film: Film) -> dict[str, Any]:
+    return {"film_id": film.film_id, "title": film.title, "year": film.year, "url": film.url}
+
+
+@dataclass(frozen=True, slots=True)
+class TitleMatch:
+    query: str
+    film: Film | None
+    match_type: MatchType
+    confidence: float
+    alternatives: tuple[Film, ...] = ()
+    """Namesakes of the film, or the nearest misses."""
+    reasoning: str = field(default="", compare=False)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "query": self.query,
+            "film": film_json(self.film) if self.film else None,
+            "match_type": self.match_type,
+            "confidence": self.confidence,
+            "alternatives": [film_json(film) for film in self.alternatives],
+        }
+
+
+class _Known(NamedTuple):
+    """Every title of every film, the best known first."""
+
+    candidates: Candidates
+    rows: list[int]
+    years: list[int | None]
+
+
+class _Option(NamedTuple):
+    """Sorts with the best first."""
+
+    doubt: float
+    rank: int
+    row: int
+    reason: str
+    typed: str
+
+
+class TitleMatcher:
+    def __init__(
+        self,
+        catalog: Catalog,
+        table: TitleTable,
+        settings: Settings,
+        cache: Cache,
+        judge: Judge | None = None,
+        encode: Encode | None = None,
+    ) -> None:
+        self.catalog = catalog
+        self.settings = settings
+        self.encode = encode
+        self._table = table
+        self._cache = cache
+        self._judge = judge
+        self._known: _Known | None = None
+        self._lock = threading.Lock()
+
+    def match(self, query: str, year: int | None = None) -> TitleMatch:
+        return self.match_many([(query, year)])[0]
+
+    def match_many(self, queries: Iterable[str | tuple[str, int | None]]) -> list[TitleMatch]:
+        """A match for each name, or name and year, in order."""
+        asked = [(query, None) if isinstance(query, str) else query for query in queries]
+        hearing, rules = self.hearing(), self.settings.titles
+        found: dict[tuple[str, int | None], TitleMatch] = {}
+        misses = 0
+        for text, year in dict.fromkeys(asked):
+            if len(text) > MAX_TITLE_CHARS:
+                raise InputError(f"A title can have at most {MAX_TITLE_CHARS} characters.")
+            query = parse_query(text, year if year and 0 < year < 10_000 else None)
+            match = self._by_id(text, query)
+            if not match and rules.strategy != "semantic":
+                match = self._first_pass(text, query)
+            if not match and rules.strategy != "exact" and query.readings:
+                match = self._second_pass(text, query, hearing, misses < rules.max_judgements)
+            found[text, year] = match = match or TitleMatch(text, None, "none", 0.0)
+            misses += match.film is None
+        for key in asked:
+            TITLE_MATCHES.labels(found[key].match_type).inc()
+        return [found[key] for key in asked]
+
+    def exact(self, text: str, year: int | None = None) -> TitleMatch | None:
+        """The first pass alone, which loads nothing and asks no model."""
+        query = parse_query(text, year)
+        return self._by_id(text, query) or self._first_pass(text, query)
+
+    def hearing(self) -> Hearing:
+        return Hearing(self._judge, self._cache, self.settings.titles)
+
+    def is_word(self, word: str) -> bool:
+        """Whether the catalogue's titles use this word, so that it is unlikely to be a slip."""
+        return self._load().candidates.is_word(word)
+
+    def _by_id(self, text: str, query: Query) -> TitleMatch | None:
+        film = (
+            (query.imdb_id and self.catalog.by_imdb_id(query.imdb_id))
+            or (query.tmdb_id and self.catalog.by_tmdb_id(query.tmdb_id))
+            or (query.page_id and self.catalog.get(enwiki_id(query.page_id)))
+            or (":" in text and self.catalog.get(text.strip()))
+        )
+        if not film and query.article and query.readings:
+            namesakes = map(self.catalog.at, self._table.rows(query.readings[0].titles[0]))
+            film = next((film for film in namesakes if film.article == query.article), None)
+        return TitleMatch(text, film, "exact", 1.0, (), "its id") if film else None
+
+    def _first_pass(self, text: str, query: Query) -> TitleMatch | None:
+        for reading in query.readings:
+            films = sorted(self._namesakes(reading).values(), key=lambda f: _rank(f, reading))
+            for film in films:
+                if _year_gap(film, reading) < 2 and not _contradicts(film, query):
+                    others = self._showable(other for other in films if other is not film)
+                    return TitleMatch(text, film, "exact", 1.0, others, "the same title")
+        return None
+
+    def _namesakes(self, reading: Reading) -> dict[int, Film]:
+        rows = {row for title in reading.titles for row in self._table.rows(title)}
+        return {row: self.catalog.at(row) for row in sorted(rows)}
+
+    def _second_pass(self, text: str, query: Query, hearing: Hearing, deep: bool) -> TitleMatch:
+        options = sorted(option for r in query.readings for option in self._options(r))
+        threshold = self.settings.titles.match_threshold
+        if deep and not (options and 1 - options[0].doubt >= threshold):
+            options = sorted(options + self._by_meaning(query.readings[-1]))
+        best: dict[int, tuple[_Option, Film]] = {}
+        for option in options:
+            if option.row not in best and len(best) <= _ALTERNATIVES:
+                film = self.catalog.at(option.row)
+                if self._showable([film]) and not _contradicts(film, query):
+                    best[option.row] = (option, film)
+        films = tuple(film for _, film in best.values())
+        if not films:
+            return TitleMatch(text, None, "none", 0.0, (), "no title is like it")
+        option, film = next(iter(best.values()))
+        confidence, reason = round(1 - option.doubt, 3), option.reason
+        matched = confidence >= threshold
+        if hearing.is_close(confidence) and (verdict := hearing.ask(option.typed, film.label)):
+            matched, confidence, reason = verdict
+        if matched:
+            return TitleMatch(text, film, "semantic", confidence, films[1:], reason)
+        reason = f"nearest is {film.label}: {reason}"
+        return TitleMatch(text, None, "none", 0.0, films[:_ALTERNATIVES], reason)
+
+    def _options(self, reading: Reading) -> list[_Option]:
+        candidates, rows, years = self._load()
+        options = []
+        namesakes = sorted(self._namesakes(reading).items(), key=lambda f: _rank(f[1], reading))
+        for rank, (row, film) in enumerate(namesakes, -len(namesakes)):
+            name = Name(film.title)
+            alike = likeness(name, name, (reading.year, film.year))
+            options.append(_Option(1 - alike.confidence, rank, row, alike.reason, reading.label))
+        for typed in {name.key: name for name in map(Name, reading.titles)}.values():
+            for at in candidates.near(typed, reading.year):
+                known = Name(candidates.titles[at])
+                alike = likeness(typed, known, (reading.year, years[at]), candidates.is_word)
+                # The bare name of a series means its first film.
+                rank = (years[at] or 9999) if alike.kind is NO_SUBTITLE else at
+                doubt = 1 - alike.confidence
+                options.append(_Option(doubt, rank, rows[at], alike.reason, reading.label))
+        return [option for option in options if 1 - option.doubt >= _WORTH_SHOWING]
+
+    def _by_meaning(self, reading: Reading) -> list[_Option]:
+        if not self.encode:
+            return []
+        candidates, rows, years = self._load()
+        typed, options = Name(reading.titles[0]), []
+        for at, cosine in candidates.by_meaning(typed.text, self.encode):
+            in_time = abs((years[at] or 0) - (reading.year or 0)) <= 1 or not reading.year
+            sequel = likeness(typed, Name(candidates.titles[at])).ruled_out
+            if in_time and not sequel and (score := cosine * MEANING_SHARE) >= _WORTH_SHOWING:
+                options.append(_Option(1 - score, at, rows[at], "a like meaning", reading.label))
+        return options
+
+    def _showable(self, films: Iterable[Film]) -> tuple[Film, ...]:
+        """A list may name any film outright, but no guess or suggestion is an adult one."""
+        allowed = self.settings.catalog.include_adult
+        return tuple(film for film in films if allowed or not film.adult)[:_ALTERNATIVES]
+
+    def _load(self) -> _Known:
+        with self._lock:
+            if self._known is None:
+                names = sorted(self.catalog.names(), key=lambda name: -name.rating_count)
+                titles = [title for name in names for title in (name.title, *name.other_titles)]
+                owners = [name for name in names for _ in range(1 + len(name.other_titles))]
+                years = [name.year for name in owners]
+                self._known = _Known(Candidates(titles, years), [n.row for n in owners], years)
+            return self._known
+
+
+def _year_gap(film: Film, reading: Reading) -> float:
+    if not reading.year:
+        return 0
+    return abs(film.year - reading.year) if film.year else 1.5
+
+
+def _rank(film: Film, reading: Reading) -> tuple[float, ...]:
+    """Year first, then how well the title agrees, then fame."""
+    title = reading.titles[0]
+    main = title_key(film.title) == title_key(title)
+    literal = spelling(film.title) == spelling(title)
+    gap = _year_gap(film, reading)
+    # People drop "The", so a far better known film outweighs the very spelling.
+    fame = (
+        (film.rating_count + 1 + len(film.lead) / 1000) * (4 if main else 1) * (8 if literal else 1)
+    )
+    if reading.year:
+        return gap, -main, -literal, film.adult, -fame
+    return film.adult, -fame, -len(film.plot)
+
+
+def _contradicts(film: Film, query: Query) -> bool:
+    """A film that has another IMDb id is a namesake of the one that was asked for."""
+    return bool(query.imdb_id and film.imdb_id and film.imdb_id != query.imdb_id)
