@@ -15,6 +15,7 @@ encoder:                   # run `setup` again after a change
     openai: text-embedding-3-small
     azure: text-embedding-3-small
   weights: null            # a folder written by scripts/train; null takes the shipped weights
+  weight: 0.2              # how far the order of an encoder other than static moves the ranker's
   query_prefix: ""         # some models, such as E5, expect "query: " and "passage: "
   document_prefix: ""
   base_url: null           # openai only; null takes llm.base_url

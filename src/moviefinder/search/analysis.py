@@ -4,7 +4,7 @@ import re
 import string
 import threading
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import Stemmer
@@ -92,7 +92,10 @@ class Vocabulary:
         return len(self.stems)
 
     def terms(self, text: str) -> list[int]:
-        return [term for term in map(self._term, words(text)) if term >= 0]
+        return self.word_terms(words(text))
+
+    def word_terms(self, folded: Iterable[str]) -> list[int]:
+        return [term for term in map(self._term, folded) if term >= 0]
 
     def typed_terms(self, text: str) -> list[int]:
         """As `terms`, with the likeliest correction added after each unknown word."""

@@ -80,6 +80,8 @@ class Clues:
     """Years in which its story is set."""
     traits: tuple[tuple[str, bool], ...] = ()
     """Members of `documents.TRAITS`, each with whether it is said to hold."""
+    plain: str = ""
+    """The text, folded."""
     searchable: str = ""
     """The text without denied traits, whose words would match the wrong films."""
 
@@ -99,7 +101,7 @@ def read_clues(text: str) -> Clues:
 
     searchable = _TRAIT.sub(note, folded)
     made, seen, story = map(tuple, spans.values())
-    return Clues(made, seen, story, tuple(traits.items()), searchable)
+    return Clues(made, seen, story, tuple(traits.items()), folded, searchable)
 
 
 def names_a_trait(text: str) -> bool:

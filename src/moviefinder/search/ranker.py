@@ -36,8 +36,6 @@ class Ranker:
         """A row a film, and a column for each of `BLEND`."""
         slots, sides = self.profiles.slots[rows], film_sides(self.documents, rows)
         eras = len(ERAS)
-        fame = self.profiles.fame[rows]
-        fame[:, _RATED] *= self.has_ratings
         columns = (
             self.profiles.similarity(rows, reading.vector),
             self.recalled_vectors[slots].astype(np.float32) @ (reading.vector / VECTOR_SCALE),
@@ -45,7 +43,12 @@ class Ranker:
             sides[:, :eras] @ reading.side[:eras],
             sides[:, eras:] @ reading.side[eras:],
         )
-        return np.hstack([np.stack(columns, 1), fame])
+        return np.hstack([np.stack(columns, 1), self.fame(rows)])
+
+    def fame(self, rows: Ints) -> Floats:
+        fame = self.profiles.fame[rows]
+        fame[:, _RATED] *= self.has_ratings
+        return fame
 
     def features(
         self, reading: Reading, rows: Ints, blend_inputs: Floats, hints: Sequence[int]

@@ -36,6 +36,7 @@ class EncoderSettings(Section):
     model: str | None
     default_models: dict[str, str]
     weights: Path | None
+    weight: Annotated[float, Field(ge=0)]
     query_prefix: str
     document_prefix: str
     base_url: Url | None

@@ -1,0 +1,161 @@
+"""Rank the catalogue for a description."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from moviefinder.errors import ServiceError
+from moviefinder.metrics import DEGRADED
+from moviefinder.search.documents import Floats, Ints
+from moviefinder.search.encoders import Encoder
+from moviefinder.search.gate import description_chance, is_foreign
+from moviefinder.search.index import Index
+from moviefinder.search.mentions import find_mentions, titled
+from moviefinder.search.points import query_vectors
+from moviefinder.search.profiles import FAME
+from moviefinder.search.questions import Answer, answer_shift
+from moviefinder.search.reading import Reading, log_total, read, unit
+from moviefinder.search.store import NO_FILTERS, Filters
+from moviefinder.settings import Settings
+
+FOREIGN_NOTICE = (
+    "That does not look like English, and the plots are in English. Describe the film in English, "
+    "or set up a language model, which translates."
+)
+_TITLE_ODDS = 2.5
+_TAIL_SHARE = 0.3
+_SURE_ENOUGH = 0.5
+_ANSWERED_DEPTH = 3
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    rejected: Sequence[str] = ()
+    answers: Sequence[Answer] = ()
+    filters: Filters = NO_FILTERS
+    include: Sequence[str] = ()
+    """Films to rank even if the search would not find them."""
+    title: str = ""
+    """Text that may be a title, besides `text` itself."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    rows: Ints
+    """Best first."""
+    confidences: Floats
+    """What these leave of 1 is the chance that the film is none of them."""
+    is_description: bool
+    notices: tuple[str, ...]
+    reading: Reading
+
+
+class Engine:
+    def __init__(self, index: Index, settings: Settings, encoder: Encoder | None = None) -> None:
+        self.index = index
+        self._ranker, self._settings, self._encoder = index.ranker, settings, encoder
+
+    def search(self, query: Query, depth: int = 0) -> Ranking:
+        """At least `depth` films, if the catalogue has them; the best are the same at any depth."""
+        ranker, titles, settings = self._ranker, self.index.titles, self._settings.search
+        reading = read(query.text, ranker.weights)
+        mentions = find_mentions(query.text, titles, ranker)
+        named = titled(query.text, titles, ranker) or titled(query.title, titles, ranker)
+        forced = self._allowed([*named, *self._rows_of(query.include)], query.filters)
+        gone = [*self._rows_of(query.rejected), *(() if named else mentions.ruled_out)]
+        notices = [FOREIGN_NOTICE] if is_foreign(query.text) and not named else []
+
+        # Answers can lift a film from far down, so the search goes deeper once there are some.
+        usual = settings.depth * (_ANSWERED_DEPTH if query.answers else 1) + len(gone)
+        dense, sparse = self._fetch(query, reading, max(usual, depth + len(gone)), notices)
+        rows = self._showable([*dense, *sparse, *forced], gone)
+        if not len(rows):
+            return Ranking(rows, np.zeros(0, np.float32), False, tuple(notices), reading)
+
+        inputs = ranker.blend_inputs(reading, rows)
+        shift = answer_shift(ranker, rows, query.answers) + self._encoder_bonus(dense, rows)
+        blend = inputs @ ranker.weights.blend + shift
+        eligible = np.where(np.isin(rows, [*dense[:usual], *sparse[:usual]]), blend, -np.inf)
+        eligible[np.isin(rows, forced)] = np.inf
+        size = min(settings.rerank_depth, np.count_nonzero(eligible > -np.inf)) or len(rows)
+        head, tail = np.split(np.argsort(-eligible, kind="stable"), [size])
+        logits, none = ranker.logits(
+            ranker.features(reading, rows[head], inputs[head], mentions.likened)
+        )
+        # The answers say nothing of the odds that the film is among these at all.
+        logits += shift[head] + log_total(logits) - log_total(logits + shift[head])
+        if (is_named := np.isin(rows[head], named)).any():
+            logits[is_named] = self._title_logits(rows[head][is_named], named, logits, none)
+        chances = np.exp(logits - np.logaddexp(log_total(logits), none), dtype=np.float32)
+
+        tail = tail[np.argsort(-blend[tail], kind="stable")]
+        rest = np.exp(blend[tail] - log_total(blend)) * _TAIL_SHARE * max(1 - chances.sum(), 0)
+        order = np.argsort(-logits, kind="stable")
+        is_description = (
+            bool(named)
+            or description_chance(query.text, ranker.weights) >= settings.description_threshold
+            or (chances.max() >= _SURE_ENOUGH and not notices)
+        )
+        return Ranking(
+            rows[np.concatenate([head[order], tail])],
+            np.concatenate([chances[order], np.minimum(rest, chances.min())], dtype=np.float32),
+            is_description,
+            tuple(notices),
+            reading,
+        )
+
+    def _fetch(
+        self, query: Query, reading: Reading, limit: int, notices: list[str]
+    ) -> tuple[list[int], list[int]]:
+        if not len(reading.sequence):
+            return [], []
+        vector: Floats | None = reading.vector
+        if self._encoder:
+            try:
+                [vector] = self._encoder.encode([self._settings.encoder.query_prefix + query.text])
+            except ServiceError as error:
+                DEGRADED.labels("encoder").inc()
+                notices.append(f"{error} The search used keywords alone.")
+                vector = None
+        vectors = query_vectors(self._ranker, reading, vector)
+        return self.index.store.search(vectors, limit, query.filters)
+
+    def _encoder_bonus(self, dense: list[int], rows: Ints) -> Floats:
+        """The ranker reads the static vectors only, so another encoder's order counts here."""
+        if not self._encoder:
+            return np.zeros(len(rows), np.float32)
+        ranks = {row: rank for rank, row in enumerate(dense, 1)}
+        places = np.array([ranks.get(row, np.inf) for row in rows.tolist()])
+        bonus = np.log(self._settings.search.depth / places.clip(max=self._settings.search.depth))
+        return np.asarray(self._settings.encoder.weight * bonus, np.float32)
+
+    def _title_logits(self, rows: Ints, named: list[int], logits: Floats, none: float) -> Floats:
+        """Films of the typed title take most of the probability, shared by fame."""
+        fame = self._ranker.fame(rows)[:, : FAME.index("appeal")] @ np.array([0.3, 0.3, 2.5])
+        odds = fame + self._ranker.documents.promoted[rows] + 1.5 * (rows == named[0])
+        total = np.logaddexp(log_total(logits), none) + _TITLE_ODDS
+        return np.asarray(total + odds - log_total(odds), np.float32)
+
+    def _rows_of(self, film_ids: Sequence[str]) -> list[int]:
+        return [row for row in map(self.index.catalog.row_of, film_ids) if row is not None]
+
+    def _allowed(self, rows: list[int], filters: Filters) -> list[int]:
+        if filters == NO_FILTERS:
+            return rows
+        return [row for row in rows if filters.allow(self.index.catalog.at(row))]
+
+    def _showable(self, found: list[int], gone: list[int]) -> Ints:
+        rows = np.setdiff1d(np.array(found, np.int64), gone)
+        rows = rows[rows < len(self.index.showable)]  # A server may hold a later generation's rows.
+        return rows[self.index.showable[rows]]
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """The static encoder's unit vector for each text."""
+        weights = self._ranker.weights
+        vectors = np.zeros((len(texts), weights.table.shape[1]), np.float32)
+        for number, text in enumerate(texts):
+            known = np.array(weights.vocabulary.terms(text), int).clip(max=len(weights.vocabulary))
+            vectors[number] = weights.query_gain[known] @ weights.table[known]
+        return unit(vectors)
