@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 
-from moviefinder.search.analysis import STOP_WORDS, words
+from moviefinder.search.analysis import STOP_WORDS, Vocabulary, words
 from moviefinder.search.documents import Floats, Ints
 from moviefinder.search.weights import Weights
 
@@ -18,17 +18,17 @@ _FOREIGN_WORDS = frozenset(
 )
 
 
-def gate_inputs(text: str, weights: Weights) -> tuple[Ints, Ints]:
+def gate_inputs(text: str, vocabulary: Vocabulary) -> tuple[Ints, Ints]:
     """Hashes of the words, small ones included, and the terms."""
     written = words(text)[:150]
     marks = {*written, f"^{written[0] if written else ''}", f"#{len(written).bit_length()}"}
     hashes = [zlib.crc32(mark.encode(errors="replace")) % GATE_WORDS for mark in marks]
-    terms = np.array(weights.vocabulary.terms(" ".join(written)), int)
-    return np.array(hashes), np.minimum(terms, len(weights.vocabulary))
+    terms = np.array(vocabulary.word_terms(written), int)
+    return np.array(hashes), np.minimum(terms, len(vocabulary))
 
 
 def description_chance(text: str, weights: Weights) -> float:
-    hashes, terms = gate_inputs(text, weights)
+    hashes, terms = gate_inputs(text, weights.vocabulary)
     logit = _pooled(weights.gate_words[hashes]) + _pooled(weights.gate_terms[terms])
     return float(1 / (1 + np.exp(-np.clip(logit, -30, 30))))
 

@@ -17,7 +17,7 @@ from moviefinder.search.reading import ERAS, SIDE_SIZE, Reading, unit
 from moviefinder.search.store import Vectors
 
 # Each search sees half of the evidence from the text, so that half counts for more.
-_TEXT_BOOST = 1.5
+TEXT_BOOST = 1.5
 _SIDE_SCALES = np.array([0.15] * SIDE_SIZE + [0.08], np.float32)
 _MAX_LENGTH = 2.2
 _FAINT = 0.15
@@ -64,13 +64,13 @@ def query_vectors(ranker: Ranker, reading: Reading, text_vector: Floats | None) 
     facts = np.append(reading.side * side_weights, np.float32(1))
     dense = np.zeros(0, np.float32)
     if text_vector is not None:
-        [dense] = _joined((text_vector * _TEXT_BOOST * blend[0])[None], (facts / _SIDE_SCALES)[None])
+        [dense] = _joined((text_vector * TEXT_BOOST * blend[0])[None], (facts / _SIDE_SCALES)[None])
         dense = unit(dense @ _rotation(len(dense)))
     telling = np.flatnonzero(np.abs(facts) > _FAINT)
     return Vectors(
         dense,
         np.concatenate([reading.terms, TERM_SPACE + telling]),
-        np.concatenate([reading.weights * _TEXT_BOOST * blend[2], facts[telling]]),
+        np.concatenate([reading.weights * TEXT_BOOST * blend[2], facts[telling]]),
     )
 
 

@@ -22,7 +22,7 @@ class Recipe:
     batch: int = 300
     negatives: int = 1500
     scale: float = 20
-    table_rate: float = 0.002
+    table_rate: float = 0.004
     gain_rate: float = 0.03
     sentence_dropout: float = 0.25
 
@@ -116,6 +116,11 @@ class _SparseProduct(torch.autograd.Function):
         return None, torch.from_numpy(context.bags.T.tocsr() @ gradients[0].numpy())
 
 
-def _encode(bags: Any, table: torch.Tensor, log_gain: torch.Tensor) -> torch.Tensor:
+def sparse_product(bags: Any, table: torch.Tensor) -> torch.Tensor:
     product: Any = _SparseProduct
-    return functional.normalize(product.apply(bags, table * log_gain.exp()[:, None]))
+    result: torch.Tensor = product.apply(bags, table)
+    return result
+
+
+def _encode(bags: Any, table: torch.Tensor, log_gain: torch.Tensor) -> torch.Tensor:
+    return functional.normalize(sparse_product(bags, table * log_gain.exp()[:, None]))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -93,3 +94,16 @@ def blend_vectors(parts: Iterable[tuple[Floats, float]], dimensions: int) -> Flo
     spread, axes = np.linalg.eigh(joined.T @ joined)
     # Flattening the spectrum keeps a few broad topics from drowning the specific words.
     return unit(joined @ (axes[:, -dimensions:] / spread[-dimensions:] ** 0.25))
+
+
+def nearest_words(vectors: Floats, lower_case: Floats, count: int = 12) -> dict[str, Any]:
+    """Each stem's closest ordinary words. A name has none and is none: any other name is close."""
+    is_word = torch.tensor(np.append(lower_case > 0.25, False))
+    table = torch.tensor(vectors) * is_word[:, None]
+    found = [(part @ table.T).topk(count + 1) for part in table.split(2000)]
+    cosines = torch.cat([part.values for part in found])[:, 1:].clip(0, 1)
+    neighbours = torch.cat([part.indices for part in found])[:, 1:] * (cosines > 0)
+    return {
+        "neighbours": neighbours.numpy().astype(np.uint16),
+        "closeness": (cosines * 255).numpy().astype(np.uint8),
+    }
