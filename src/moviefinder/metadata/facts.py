@@ -11,6 +11,9 @@ TMDB_NOTICE = (
 )
 JUSTWATCH_CREDIT = "Where-to-watch data from JustWatch."
 WIKIDATA_CREDIT = "Facts from Wikidata (CC0)."
+TMDB_ID = "tmdb:"
+"""How the id begins of a film that only TMDB knows."""
+MAX_CAST = 12
 
 
 class Watch(TypedDict):
@@ -70,7 +73,7 @@ def catalog_facts(film: Film) -> Facts:
         tagline=None,
         budget=None,
         revenue=None,
-        credits=[],
+        credits=[TMDB_NOTICE] if film.film_id.startswith(TMDB_ID) else [],
     )
 
 
