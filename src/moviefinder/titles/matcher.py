@@ -23,6 +23,9 @@ MatchType = Literal["exact", "semantic", "none"]
 MEANING_SHARE = 0.8
 """Of a cosine. Like meanings alone stay under the default threshold, and go to the judge."""
 _ALTERNATIVES = 5
+_FAMOUS_FILMS = 5000
+_KNOWN_RATINGS = 100
+_NAMESAKE = 0.8
 _WORTH_SHOWING = 0.5
 
 
@@ -56,6 +59,8 @@ class _Known(NamedTuple):
     candidates: Candidates
     rows: list[int]
     years: list[int | None]
+    famous: int
+    """How many of the first titles are of famous films."""
 
 
 class _Option(NamedTuple):
@@ -116,6 +121,9 @@ class TitleMatcher:
         query = parse_query(text, year)
         return self._by_id(text, query) or self._first_pass(text, query)
 
+    def knows(self, title: str) -> bool:
+        return bool(self._table.rows(title))
+
     def hearing(self) -> Hearing:
         return Hearing(self._judge, self._cache, self.settings.titles)
 
@@ -139,7 +147,7 @@ class TitleMatcher:
         for reading in query.readings:
             films = sorted(self._namesakes(reading).values(), key=lambda f: _rank(f, reading))
             for film in films:
-                if _year_gap(film, reading) < 2 and not _contradicts(film, query):
+                if _fits(film, reading, len(films)) and not _contradicts(film, query):
                     others = self._showable(other for other in films if other is not film)
                     return TitleMatch(text, film, "exact", 1.0, others, "the same title")
         return None
@@ -173,17 +181,23 @@ class TitleMatcher:
         return TitleMatch(text, None, "none", 0.0, films[:_ALTERNATIVES], reason)
 
     def _options(self, reading: Reading) -> list[_Option]:
-        candidates, rows, years = self._load()
+        candidates, rows, years, famous = self._load()
         options = []
         namesakes = sorted(self._namesakes(reading).items(), key=lambda f: _rank(f[1], reading))
         for rank, (row, film) in enumerate(namesakes, -len(namesakes)):
             name = Name(film.title)
             alike = likeness(name, name, (reading.year, film.year))
-            options.append(_Option(1 - alike.confidence, rank, row, alike.reason, reading.label))
+            unfit = _year_gap(film, reading) < 2 and not _fits(film, reading, len(namesakes))
+            doubt = 1 - (_NAMESAKE if unfit else alike.confidence)
+            options.append(_Option(doubt, rank, row, alike.reason, reading.label))
+        named = {row for row, _ in namesakes}
         for typed in {name.key: name for name in map(Name, reading.titles)}.values():
             for at in candidates.near(typed, reading.year):
+                if rows[at] in named:
+                    continue
                 known = Name(candidates.titles[at])
-                alike = likeness(typed, known, (reading.year, years[at]), candidates.is_word)
+                when = (reading.year, years[at])
+                alike = likeness(typed, known, when, candidates.is_word, expected=at < famous)
                 # The bare name of a series means its first film.
                 rank = (years[at] or 9999) if alike.kind is NO_SUBTITLE else at
                 doubt = 1 - alike.confidence
@@ -193,7 +207,7 @@ class TitleMatcher:
     def _by_meaning(self, reading: Reading) -> list[_Option]:
         if not self.encode:
             return []
-        candidates, rows, years = self._load()
+        candidates, rows, years, _ = self._load()
         typed, options = Name(reading.titles[0]), []
         for at, cosine in candidates.by_meaning(typed.text, self.encode):
             in_time = abs((years[at] or 0) - (reading.year or 0)) <= 1 or not reading.year
@@ -214,7 +228,12 @@ class TitleMatcher:
                 titles = [title for name in names for title in (name.title, *name.other_titles)]
                 owners = [name for name in names for _ in range(1 + len(name.other_titles))]
                 years = [name.year for name in owners]
-                self._known = _Known(Candidates(titles, years), [n.row for n in owners], years)
+                # A small catalogue, such as the starter, holds nothing but films worth naming.
+                small = len(names) <= _FAMOUS_FILMS
+                best = [name for name in names[:_FAMOUS_FILMS] if small or name.rating_count]
+                famous = sum(1 + len(name.other_titles) for name in best)
+                rows = [name.row for name in owners]
+                self._known = _Known(Candidates(titles, years), rows, years, famous)
             return self._known
 
 
@@ -222,6 +241,16 @@ def _year_gap(film: Film, reading: Reading) -> float:
     if not reading.year:
         return 0
     return abs(film.year - reading.year) if film.year else 1.5
+
+
+def _fits(film: Film, reading: Reading, namesakes: int) -> bool:
+    """A year may be off by one, but an obscure "Fool" is not "A Fool" of the year after."""
+    gap = _year_gap(film, reading)
+    if gap == 0 or gap >= 2:
+        return gap == 0
+    if namesakes == 1 or film.rating_count >= _KNOWN_RATINGS:
+        return True
+    return bool(film.year) and spelling(film.title) in map(spelling, reading.titles)
 
 
 def _rank(film: Film, reading: Reading) -> tuple[float, ...]:

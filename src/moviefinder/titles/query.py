@@ -108,6 +108,8 @@ def _readings(text: str, year: int | None) -> tuple[Reading, ...]:
                 names.append((last[1].rstrip(" ,-"), int(last[2])))
         elif (first := _FIRST_YEAR.match(bare)) and _is_release_year(int(first[1]), year):
             names.append((first[2], int(first[1])))
+    if bare != text and " " in text:  # "The 4K Club" only looks like a copy's description.
+        names.insert(0, (text, year))
     readings = (Reading(_titles(name), when) for name, when in names if name)
     return tuple(dict.fromkeys(readings))
 
@@ -118,7 +120,7 @@ def _is_release_year(number: int, given: int | None) -> bool:
 
 def _titles(name: str) -> tuple[str, ...]:
     titles = [name]
-    if "(" in name or "[" in name:
+    if name.endswith((")", "]")):
         inner = _BRACKETS.findall(name)
         # "Dune (Part Two)" is not also called "Dune".
         if not any(_PART.match(text) for text in inner):
