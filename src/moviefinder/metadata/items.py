@@ -37,6 +37,11 @@ class Item:
         return [printable(name) for name in dict.fromkeys(names) if name]
 
     @property
+    def kinds(self) -> list[str]:
+        """The items that this one is an instance of."""
+        return self._items(_KIND)
+
+    @property
     def year(self) -> int | None:
         return min((int(date[:4]) for date in self._dates(_YEAR_PRECISION)), default=None)
 
@@ -74,7 +79,7 @@ class Item:
         return {
             "directors": self._items(_DIRECTOR),
             "cast": (self._items(_CAST) or self._items(_VOICE))[:MAX_CAST],
-            "tags": [*self._items(_GENRE), *self._items(_KIND)],
+            "tags": [*self._items(_GENRE), *self.kinds],
             "countries": self._items(_COUNTRY),
             "languages": self._items(_LANGUAGE),
             "series": self._items(_SERIES)[:1],

@@ -116,7 +116,8 @@ class WikimediaClient(Remote):
             reply = await self._action(self._settings.wikipedia_url, asked)
             part = reply["query"]
             for move in (*part.get("normalized", ()), *part.get("redirects", ())):
-                moves[move["from"]] = move["to"]
+                if "tofragment" not in move:  # A section is not the page that was asked for.
+                    moves[move["from"]] = move["to"]
             listed = part.get("pages", ())
             for page in listed.values() if isinstance(listed, dict) else listed:
                 if "missing" not in page and "invalid" not in page:

@@ -1,0 +1,1 @@
+"""New and changed films, straight from Wikidata and Wikipedia."""
