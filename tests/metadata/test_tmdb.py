@@ -164,12 +164,19 @@ def test_trending_is_renewed_unasked_expires_in_an_outage_and_returns(with_tmdb,
     metadata = with_tmdb(trending_ttl=0.5, retry_after=0.05, retries=0)
     metadata.prefetch_trending(wait=True)
     tmdb.trending = [2]
-    eventually(lambda: len(paths(tmdb)) > 5)
+    eventually(lambda: len(paths(tmdb)) > 1)
     eventually(lambda: metadata.trending() == [2])
     tmdb.fault = lambda request: Response(status=503)
     eventually(lambda: metadata.trending() is None)
     tmdb.fault = lambda request: None
     assert eventually(metadata.trending) == [2]
+
+
+def test_a_failing_trending_list_does_not_turn_facts_off(with_tmdb, tmdb):
+    tmdb.fault = lambda request: Response(status=503) if "trending" in request.path else None
+    metadata = with_tmdb(retry_after=600)
+    metadata.prefetch_trending(wait=True)
+    assert (metadata.trending(), found_id(metadata, FILM)) == (None, 1)
 
 
 def test_recorded_replies_are_understood(with_tmdb, tmdb, real_data):

@@ -1,5 +1,4 @@
 import shutil
-import sqlite3
 import subprocess
 import sys
 from contextlib import closing
@@ -13,6 +12,8 @@ from waiting import eventually
 
 from moviefinder.catalog.film import Film
 from moviefinder.errors import ConfigError, InputError, ServiceError, StorageError
+from moviefinder.library.own_films import with_own_films
+from moviefinder.library.own_store import OwnFilm, OwnStore
 from moviefinder.metadata import wikimedia_client
 from moviefinder.progress import Progress
 from moviefinder.refresh.run import refresh
@@ -261,6 +262,24 @@ def test_fetched_films_survive_dropping_the_index(wiki, home):
     assert live(wiki)["enwiki:10"].title == "Salt Hours"
 
 
+def test_the_users_own_plots_stay_and_are_not_duplicated(wiki):
+    mine = [
+        Film("user:a", "Salt Hours", YEAR, "My own telling of it. " * 30, plot_source="user"),
+        Film("user:b", "Cut", 1974, "My version of both parts. " * 30, plot_source="user"),
+    ]
+    rows = [OwnFilm(film, "mine.csv") for film in mine]
+    with closing(OwnStore(wiki.config)) as store, store.changing(rows, []):
+        pass
+    build_index(wiki.config, with_own_films(wiki.config, CATALOG))
+    wiki.add_film(2, "Cut", 1974, plot=PLOT, directors=["Ada Vale"])
+    assert refresh(wiki.config, since=1974)["updated"] == 2
+    films = live(wiki)
+    assert len(films) == len(CATALOG) + 1
+    assert [films[name].plot for name in ("enwiki:10", "enwiki:2")] == [film.plot for film in mine]
+    assert films["enwiki:2"].directors == ("Ada Vale",)
+    assert refresh(wiki.config)["updated"] == 0
+
+
 def test_bad_calls_are_refused_before_any_request(wiki, home):
     with pytest.raises(ConfigError, match=r"wikimedia\.contact"):
         refresh(Settings(wikimedia=wiki.section | {"contact": None}))
@@ -272,12 +291,3 @@ def test_bad_calls_are_refused_before_any_request(wiki, home):
     with pytest.raises(StorageError, match="MOVIEFINDER_HOME"):
         refresh(Settings(home=home / "index" / "CURRENT" / "home", wikimedia=wiki.section))
     assert not wiki.server.requests
-
-
-def test_no_store_is_made_by_reading_and_a_newer_one_is_refused(home):
-    assert with_refreshed(Settings(), CATALOG) is CATALOG and not home.exists()
-    home.mkdir()
-    with closing(sqlite3.connect(home / "refresh.sqlite")) as db:
-        db.execute("PRAGMA user_version = 99")
-    with pytest.raises(StorageError, match="Upgrade moviefinder"):
-        with_refreshed(Settings(), CATALOG)

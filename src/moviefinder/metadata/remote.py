@@ -58,9 +58,16 @@ class Remote:
         return response
 
     async def each(
-        self, job: Callable[[K], Awaitable[T]], items: Sequence[K], deadline: float
+        self,
+        job: Callable[[K], Awaitable[T]],
+        items: Sequence[K],
+        deadline: float,
+        in_background: bool = False,
     ) -> list[T | ServiceError]:
-        """Do the job for all items at once. Each gets its result, or its own failure."""
+        """Do the job for all items at once. Each gets its result, or its own failure.
+
+        A background job starts no pause, or one failing endpoint would keep all the others off.
+        """
         until, reason = self._outage
         if time.monotonic() < until:
             return [UnavailableError(reason)] * len(items)
@@ -80,7 +87,7 @@ class Remote:
         UPSTREAM_ERRORS.labels(self.name.lower()).inc(len(failures))
         # One film's error says nothing about the service, and neither does a busy limiter.
         widespread = len(failures) > 1 or any(isinstance(f, UnavailableError) for f in failures)
-        if widespread and self._answers == answers:
+        if widespread and self._answers == answers and not in_background:
             self.leave_alone(str(failures[0]), self._pause)
         return results
 

@@ -49,12 +49,14 @@ class Tmdb:
         return self._entry(await self._details(rows[0].id)) if rows else {}
 
     async def trending(self, count: int) -> list[int]:
-        pages = range(1, min(-(-count // _PAGE_ROWS), _LAST_PAGE) + 1)
-        replies = await asyncio.gather(
-            *(self.client.get("/trending/movie/week", page=page) for page in pages)
-        )
-        rows = [row for reply in replies for row in Page.model_validate(reply).results]
+        first = await self._trending_page(1)
+        last = min(-(-count // _PAGE_ROWS), first.total_pages, _LAST_PAGE)
+        others = await asyncio.gather(*map(self._trending_page, range(2, last + 1)))
+        rows = [row for page in (first, *others) for row in page.results]
         return list(dict.fromkeys(row.id for row in rows if not _is_adult(row)))
+
+    async def _trending_page(self, number: int) -> Page:
+        return Page.model_validate(await self.client.get("/trending/movie/week", page=number))
 
     async def _details(self, tmdb_id: int) -> Details | None:
         language = self._settings.language

@@ -64,6 +64,7 @@ class Row(_Reply):
 
 class Page(_Reply):
     results: list[Row] = []
+    total_pages: int = 1
 
 
 class Found(_Reply):

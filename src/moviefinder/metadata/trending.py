@@ -58,7 +58,7 @@ class Trending:
         if shared and self._time_to_renewal(shared[0]) > 0:
             return shared[0], shared[1]
         client, deadline = self._tmdb.client, self._settings.deadline
-        [ids] = await client.each(self._tmdb.trending, [self._count], deadline)
+        [ids] = await client.each(self._tmdb.trending, [self._count], deadline, in_background=True)
         if isinstance(ids, ServiceError):
             logger.info("Trending films were not fetched. %s", ids)
             raise ids
