@@ -1,15 +1,32 @@
 """The user's own films, which every index holds beside the catalogue's."""
 
+import builtins
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import reduce
+from pathlib import Path
+from typing import Any
 
 from moviefinder.catalog.film import Film
-from moviefinder.library.own_store import OwnStore
-from moviefinder.library.twins import OWN, names_of, overlay, own_ids, twin_of
+from moviefinder.errors import InputError
+from moviefinder.library.cells import Problem
+from moviefinder.library.files import Source, open_file
+from moviefinder.library.film_files import read_films
+from moviefinder.library.own_store import OwnFilm, OwnStore
+from moviefinder.library.twins import OWN, alone, names_of, overlay, own_ids, twin_of
+from moviefinder.progress import SILENT, Progress
+from moviefinder.search.build import update_index
+from moviefinder.search.generations import build_lock
+from moviefinder.search.index import Index
 from moviefinder.settings import Settings
+from moviefinder.setup import open_index
+from moviefinder.text import join_words
 from moviefinder.titles.normalise import title_key
+from moviefinder.titles.query import parse_query
+
+_STAGE = "Looking for the films in the catalogue"
 
 
 def with_own_films(settings: Settings, films: list[Film], *, whole: bool = True) -> list[Film]:
@@ -36,18 +53,148 @@ def with_own_films(settings: Settings, films: list[Film], *, whole: bool = True)
                 originals[twin.film_id] = twin
                 merged[twin.film_id] = overlay(merged[twin.film_id], own)
             elif whole:
-                merged[own.film_id] = _alone(own)
+                merged[own.film_id] = alone(own)
         store.keep_originals(originals.values())
         return list(merged.values())
 
 
+@dataclass(frozen=True, slots=True)
+class AddReport:
+    file: str
+    added: int
+    updated: int
+    unchanged: int
+    in_catalog: int
+    """Of all three, those that the catalogue has, whose records were extended."""
+    bad: tuple[Problem, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        names = ("file", "added", "updated", "unchanged", "in_catalog")
+        return {name: getattr(self, name) for name in names} | {
+            "bad": [p._asdict() for p in self.bad]
+        }
+
+
+class OwnFilms:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def add(self, source: Source, progress: Progress = SILENT) -> AddReport:
+        """Add from a path, or an upload's name and bytes. Title and year identify a film."""
+        file = open_file(source, self._settings.imports)
+        films, bad = read_films(file, self._settings.imports)
+        with build_lock(self._settings), closing(OwnStore(self._settings)) as store:
+            before = store.films()
+            given = {film.film_id: OwnFilm(film, file.name) for film in films}
+            twins = self._change(store, before, given, [], progress)
+        known = [before[film.film_id].film == film for film in films if film.film_id in before]
+        return AddReport(
+            file.name, len(films) - len(known), known.count(False), sum(known), twins, tuple(bad)
+        )
+
+    def remove(
+        self, *names: str, everything: bool = False, progress: Progress = SILENT
+    ) -> builtins.list[Film]:
+        """Remove by title, id or the name of the file they came from, and return the films."""
+        with build_lock(self._settings), closing(OwnStore(self._settings)) as store:
+            mine = store.films()
+            gone = [*mine] if everything else [i for name in names for i in self._named(name, mine)]
+            if gone := [*dict.fromkeys(gone)]:
+                self._change(store, mine, {}, gone, progress)
+        return [mine[own_id].film for own_id in gone]
+
+    def list(self) -> builtins.list[OwnFilm]:
+        with closing(OwnStore(self._settings)) as store:
+            return [*store.films().values()]
+
+    def _change(
+        self,
+        store: OwnStore,
+        before: Mapping[str, OwnFilm],
+        given: Mapping[str, OwnFilm],
+        gone: Sequence[str],
+        progress: Progress,
+    ) -> int:
+        """Returns how many of the given films have a twin in the catalogue."""
+        mine = {own_id: own.film for own_id, own in {**before, **given}.items()}
+        for own_id in gone:
+            del mine[own_id]
+        add, remove, twins = [], [], 0
+        originals: dict[str, Film] = {}
+        layers: dict[str, dict[str, None]] = {}
+        with open_index(self._settings) as index:
+            for done, own_id in enumerate([*given, *gone]):
+                if done % 500 == 0:
+                    progress.update(_STAGE, done, len(given) + len(gone))
+                now = index.catalog.get(own_id)
+                twin = now if now and own_id in own_ids(now) else None
+                if not twin and own_id in mine:
+                    twin = twin_of(mine[own_id], _candidates(mine[own_id], index, store))
+                if twin:
+                    twin = index.catalog.get(twin.film_id) or twin
+                    originals[twin.film_id] = _original(twin, store)
+                    layers.setdefault(twin.film_id, dict.fromkeys(own_ids(twin)))[own_id] = None
+                    twins += own_id in given
+                elif own_id not in mine:
+                    remove += [own_id] if now and now.film_id == own_id else []
+                elif now != alone(mine[own_id]):
+                    add.append(alone(mine[own_id]))
+            progress.update(_STAGE, len(given) + len(gone), len(given) + len(gone))
+            for film_id, layer in layers.items():
+                film = reduce(overlay, (mine[i] for i in layer if i in mine), originals[film_id])
+                if film != index.catalog.get(film_id):
+                    add.append(film)
+        store.keep_originals(originals.values())
+        with store.changing([own for i, own in given.items() if before.get(i) != own], gone):
+            if add or remove:
+                update_index(self._settings, add, remove, progress)
+        return twins
+
+    def _named(self, name: str, mine: Mapping[str, OwnFilm]) -> Sequence[str]:
+        if name in mine:
+            return [name]
+        if found := [own_id for own_id, own in mine.items() if own.source == Path(name).name]:
+            return found
+        for reading in parse_query(name).readings:
+            key = title_key(reading.titles[0])
+            films = [
+                film
+                for film, _ in mine.values()
+                if reading.year in (None, film.year) and title_key(film.title) == key
+            ]
+            if len(films) > 1:
+                choices = join_words([f"{film.label} is {film.film_id}" for film in films[:10]])
+                raise InputError(f"{name!r} fits several of your films: {choices}. Give an id.")
+            if films:
+                return [films[0].film_id]
+        with open_index(self._settings) as index:
+            film = index.catalog.get(name)
+        if film and (found := [own_id for own_id in own_ids(film) if own_id in mine]):
+            return found
+        raise InputError(
+            f"You have added no film or file called {name!r}. See `moviefinder add --list`."
+        )
+
+
+def _candidates(own: Film, index: Index, store: OwnStore) -> Iterator[Film]:
+    catalog = index.catalog
+    rows = {row for name in names_of(own) for row in index.titles.rows(name)}
+    for film in (
+        *map(catalog.at, rows),
+        *map(catalog.get, own.former_ids),
+        catalog.by_imdb_id(own.imdb_id) if own.imdb_id else None,
+        catalog.by_tmdb_id(own.tmdb_id) if own.tmdb_id else None,
+    ):
+        if film and not film.film_id.startswith(OWN):
+            yield _original(film, store)
+
+
+def _original(film: Film, store: OwnStore) -> Film:
+    return (store.original(film.film_id) if own_ids(film) else None) or film
+
+
 def _keys(film: Film, names: Iterable[str], ids: Iterable[str]) -> set[object]:
-    return {*map(title_key, names), *ids, film.imdb_id, film.tmdb_id} - {None}
-
-
-def _alone(own: Film) -> Film:
-    """A page id in the user's row is a hint for finding a twin, and not this film's to take."""
-    return replace(own, former_ids=())
+    return {key for key in (*map(title_key, names), *ids, film.imdb_id, film.tmdb_id) if key}
 
 
 def _stripped(film: Film, store: OwnStore) -> Film:

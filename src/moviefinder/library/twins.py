@@ -39,7 +39,7 @@ def overlay(film: Film, own: Film) -> Film:
     elif own.plot.split() == film.plot.split():
         beside = ""
     else:
-        beside = film.plot if _overlap(own.plot, film.plot) < _SAME_TEXT else ""
+        beside = "" if is_same_plot(own.plot, film.plot) else film.plot
         film = replace(film, plot=own.plot, plot_source="user")
     names = {title_key(n): n for n in (own.title, *own.other_titles, *film.other_titles)}
     names.pop(title_key(film.title), None)
@@ -53,9 +53,18 @@ def overlay(film: Film, own: Film) -> Film:
     )
 
 
+def alone(own: Film) -> Film:
+    """For a film with no twin: a page id in the user's row was a hint, and is not its to take."""
+    return replace(own, former_ids=())
+
+
 def own_ids(film: Film) -> list[str]:
     """The own films that lie over this catalogue film."""
     return [name for name in film.former_ids if name.startswith(OWN)]
+
+
+def is_same_plot(first: str, second: str) -> bool:
+    return first == second or _overlap(first, second) >= _SAME_TEXT
 
 
 def _evidence(own: Film, film: Film) -> float:

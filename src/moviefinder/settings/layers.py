@@ -1,6 +1,5 @@
 """Read the layers of configuration and merge them, each over the one before."""
 
-import codecs
 import io
 import os
 from collections.abc import Mapping
@@ -12,6 +11,7 @@ from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import BaseModel
 
+from moviefinder.decoding import decode_text
 from moviefinder.errors import ConfigError
 from moviefinder.resources import packaged
 
@@ -90,14 +90,9 @@ def _read_text(path: Path) -> str:
         content = path.read_bytes()
     except OSError as error:
         raise ConfigError(f"Cannot read the settings file {path}: {error.strerror}.") from None
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    if b"\0" in content:
+    if (text := decode_text(content)) is None:
         raise ConfigError(f"The settings file {path} is not plain text. Save it as UTF-8.")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
+    return text
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]

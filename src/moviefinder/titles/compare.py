@@ -160,8 +160,9 @@ class Comparer:
                 for other, typed in left.items()
                 for distance, at in shelf.exact(typed)
             ):
-                if at not in pairs and left.pop(other, None):
+                if at not in pairs and other in left:
                     pairs[at] = (other, _EXACT)
+                    del left[other]
         free = [at for at in range(len(expected)) if at not in pairs]
         if self._rules.strategy == "exact" or not free:
             return pairs
