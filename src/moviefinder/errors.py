@@ -23,3 +23,11 @@ class CatalogError(StorageError):
 
 class ServiceError(MovieFinderError):
     """An outside service failed."""
+
+
+class NotFoundError(InputError):
+    """No conversation or film has this id."""
+
+
+class ConflictError(MovieFinderError):
+    """Something else was changing the same thing, and this change was not made."""

@@ -43,7 +43,9 @@ def set_up(
             ]
             base, timeout = mirror or settings.catalog.source_url, settings.catalog.download_timeout
             try:
-                sources = fetch_sources(wanted, base, settings.home / "downloads", timeout, progress)
+                sources = fetch_sources(
+                    wanted, base, settings.home / "downloads", timeout, progress
+                )
             except OSError as error:
                 raise CatalogError(
                     f"Cannot save the downloads in {settings.home}: {error.strerror}. "

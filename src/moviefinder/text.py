@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from moviefinder.errors import InputError
+
 _ESCAPE = re.compile(r"\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 _MARKS = re.compile(r"[\u0300-\u036f]")
@@ -21,6 +23,19 @@ _SENTENCE_END = re.compile(
 def printable(text: str) -> str:
     """The text without terminal escapes, control characters or direction overrides."""
     return _CONTROL.sub("", _ESCAPE.sub("", text.replace("\r\n", "\n").replace("\r", "\n")))
+
+
+def checked_text(text: str, limit: int) -> str:
+    """A user's text, cleaned. Raises if it is too long or has no words."""
+    if len(text) > limit:
+        raise InputError(
+            f"That is over the limit of {limit:,} characters. Send the parts that matter most."
+        )
+    cleaned = printable(text).strip()
+    if not any(map(str.isalnum, cleaned)):
+        found = "I can't read emoji or symbols alone" if cleaned else "The message is empty"
+        raise InputError(f"{found}. Please describe the film in words.")
+    return cleaned
 
 
 def fold(text: str) -> str:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from moviefinder.catalog.origins import ORIGINS
 
 _WORD = r"(?:[A-Z]\.|(?:Jr|Sr|St)\.|[A-ZÀ-ÞŠŽ][\w'\u2019-]*)"
-_NAME = rf"{_WORD}(?: ?(?:(?:de|del|della|di|da|du|van|von|der|den|la|le) )*(?<=[ .]){_WORD}){{0,4}}"
+_NAME = (
+    rf"{_WORD}(?: ?(?:(?:de|del|della|di|da|du|van|von|der|den|la|le) )*(?<=[ .]){_WORD}){{0,4}}"
+)
 _NAMES = rf"{_NAME}(?:(?:, and |, | and ){_NAME})*"
 _ROLE = r"(?:(?:the )?(?:[a-z-]+ |[A-Z][a-z]+(?:an|ish|ese|ch) (?=[a-z])){0,3}?)"
 _DIRECTED = re.compile(

@@ -58,6 +58,14 @@ class _Drafts:
                 self._by_key.setdefault((name, value), draft)
         return draft
 
+    def absorb(self, bare_page: _Draft, draft: _Draft) -> None:
+        """Give a page's ids to the film it turned out to be, so that look-ups find that film."""
+        record = bare_page.records[0]
+        self.add(record, draft)
+        for key in (("page_id", record.page_id), ("imdb_id", record.imdb_id)):
+            if self._by_key.get(key) is bare_page:
+                self._by_key[key] = draft
+
     def by(self, name: str, value: object) -> _Draft | None:
         return self._by_key.get((name, value))
 
@@ -154,7 +162,7 @@ def _add_movielens(drafts: _Drafts, sources: Mapping[str, Sequence[Path]]) -> No
         if draft and draft.first("imdb_id") not in (None, record.imdb_id):
             draft = None
         if draft and bare_page and not draft.first("page_id"):
-            drafts.add(bare_page.records[0], draft)
+            drafts.absorb(bare_page, draft)
         if draft := draft or bare_page:
             drafts.add(record, draft)
 
@@ -250,7 +258,7 @@ def _with_starter(film: Film, starter: Film) -> Film:
         genres=genres_of(starter.genres + film.genres),
         countries=starter.countries,
         languages=starter.languages,
-        runtime=film.runtime or starter.runtime,
+        runtime=starter.runtime or film.runtime,
         other_titles=tuple(name for name in dict.fromkeys(names) if name != starter.title),
         former_ids=tuple(sorted({*film.former_ids, starter.film_id} - {film.film_id})),
         adult=False,

@@ -125,7 +125,9 @@ class Catalog:
         try:
             return [ids[row] for row in wanted]
         except KeyError as error:
-            raise CatalogError(f"The catalogue {self.path} has no row {error}. {_REBUILD}") from None
+            raise CatalogError(
+                f"The catalogue {self.path} has no row {error}. {_REBUILD}"
+            ) from None
 
     def by_imdb_id(self, imdb_id: str) -> Film | None:
         return self._newest("imdb_id", imdb_id)
@@ -135,7 +137,9 @@ class Catalog:
 
     def names(self) -> list[FilmName]:
         """The names of all live films, in row order."""
-        sql = f"SELECT row, film_id, title, year, other_titles, rating_count FROM films WHERE {_LIVE}"
+        sql = (
+            f"SELECT row, film_id, title, year, other_titles, rating_count FROM films WHERE {_LIVE}"
+        )
         return [
             FilmName(row, film_id, title, year, tuple(json.loads(others)) if others else (), count)
             for row, film_id, title, year, others, count in self._query(f"{sql} ORDER BY row")
@@ -151,6 +155,11 @@ class Catalog:
 
     def __iter__(self) -> Iterator[Film]:
         return (film for _, film in self.items())
+
+    def verify(self) -> None:
+        """Read the whole file, and raise if it is damaged."""
+        if (found := self._query("PRAGMA quick_check(1)")[0][0]) != "ok":
+            raise _unreadable(self.path, ValueError(found))
 
     def close(self) -> None:
         with self._lock:
@@ -192,14 +201,15 @@ def _insert(db: sqlite3.Connection, films: Iterable[Film]) -> range:
         ids = (film.film_id, *film.former_ids)
         for film_id in ids:
             old = db.execute("SELECT row FROM ids WHERE film_id = ?", [film_id]).fetchone()
-            if old:
+            if old and old[0] != row:
                 db.execute("INSERT OR IGNORE INTO retired VALUES (?)", old)
                 db.execute("UPDATE ids SET row = ? WHERE row = ?", [row, *old])
         db.executemany("INSERT OR REPLACE INTO ids VALUES (?, ?)", [(name, row) for name in ids])
         others = json.dumps(film.other_titles) if film.other_titles else None
         light = (row, film.film_id, film.title, film.year, others, film.rating_count)
         db.execute(
-            "INSERT INTO films VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*light, film.imdb_id, film.tmdb_id)
+            "INSERT INTO films VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (*light, film.imdb_id, film.tmdb_id),
         )
         db.execute("INSERT INTO records VALUES (?, ?)", (row, _encode(film)))
         end = row + 1
@@ -208,7 +218,9 @@ def _insert(db: sqlite3.Connection, films: Iterable[Film]) -> range:
 
 def _encode(film: Film) -> str:
     known = {
-        name: value for name, default in _DEFAULTS.items() if (value := getattr(film, name)) != default
+        name: value
+        for name, default in _DEFAULTS.items()
+        if (value := getattr(film, name)) != default
     }
     return json.dumps(known, separators=(",", ":"))
 

@@ -1,7 +1,7 @@
 """Write a new generation of the index, from nothing or from the one before."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -33,28 +33,28 @@ def build_index(
     films: Sequence[Film],
     is_starter: bool = False,
     progress: Progress = SILENT,
-    extras: Sequence[Path] = (),
+    also: Callable[[Path], None] | None = None,
 ) -> None:
-    """`extras` are further files for the generation to carry."""
+    """`also` may add files of its own to the finished folder, before it is published."""
     weights = shipped_weights(settings)
     with new_generation(settings) as folder:
         collection = f"{settings.qdrant.collection}-{folder.name}" if settings.qdrant.url else ""
         manifest = Manifest(
             is_starter=is_starter,
             films=0,
-            has_ratings=sum(film.rating_count > 0 for film in films) > _RATED_SHARE * len(films),
+            has_ratings=sum(film.rating is not None for film in films) > _RATED_SHARE * len(films),
             weights=weights.fingerprint,
             encoder=encoder_identity(settings),
             metric=settings.qdrant.metric,
             collection=collection,
         )
         manifest.save(folder)  # Should the build die, this tells the next which collection to drop.
-        for path in extras:
-            shutil.copy(path, folder)
         write_catalog(folder / "films.sqlite", films)
         weights.unpack(folder / "weights")
         documents, profiles = _analyse(films, weights, progress)
-        ranker = Ranker(weights, documents, profiles, recalled_vectors(weights), manifest.has_ratings)
+        ranker = Ranker(
+            weights, documents, profiles, recalled_vectors(weights), manifest.has_ratings
+        )
         np.save(folder / "recalled.npy", ranker.recalled_vectors)
         with closing(open_store(settings.qdrant, folder, collection)) as store:
             _upload(settings, store, ranker, films, progress)
@@ -63,6 +63,8 @@ def build_index(
             progress.update("Optimising", 0, 1)
             store.finish(optimise=True)
             progress.update("Optimising", 1, 1)
+        if also:
+            also(folder)
 
 
 def update_index(
@@ -103,7 +105,9 @@ def shipped_weights(settings: Settings) -> Weights:
     return Weights.load(settings.encoder.weights or SHIPPED)
 
 
-def _analyse(films: Sequence[Film], weights: Weights, progress: Progress) -> tuple[Documents, Profiles]:
+def _analyse(
+    films: Sequence[Film], weights: Weights, progress: Progress
+) -> tuple[Documents, Profiles]:
     def counted() -> Iterator[Film]:
         for done, film in enumerate(films):
             if done % _BATCH == 0:
@@ -117,7 +121,11 @@ def _analyse(films: Sequence[Film], weights: Weights, progress: Progress) -> tup
 
 
 def _upload(
-    settings: Settings, store: VectorStore, ranker: Ranker, films: Sequence[Film], progress: Progress
+    settings: Settings,
+    store: VectorStore,
+    ranker: Ranker,
+    films: Sequence[Film],
+    progress: Progress,
 ) -> None:
     """Send the films, which are the ranker's last rows, to the store."""
     encoder, first = open_encoder(settings), len(ranker.documents) - len(films)

@@ -121,7 +121,9 @@ def _dates(text: str) -> list[tuple[str, Span]]:
         first, last = _span(found)
         before = _CLAUSE.split(text[max(0, found.start() - 70) : found.start()])[-1]
         role = ["made", *(str(cue.lastgroup) for cue in _ROLES.finditer(before))][-1]
-        joined = re.fullmatch(r" ?(?:-|to|and|/|or) ?", text[end : found.start()]) if dates else None
+        joined = (
+            re.fullmatch(r" ?(?:-|to|and|/|or) ?", text[end : found.start()]) if dates else None
+        )
         end = found.end()
         if joined:
             role, earlier = dates.pop()

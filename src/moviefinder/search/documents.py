@@ -112,7 +112,9 @@ class Documents(Arrays):
             bounds.append(len(terms))
             traits.extend(traits_of(film))
             promoted = bool(film.synopsis) or film.plot_source in ("model-written", "user")
-            facts.extend((film.year or 0, film.rating or 0, film.rating_count, film.adult, promoted))
+            facts.extend(
+                (film.year or 0, film.rating or 0, film.rating_count, film.adult, promoted)
+            )
         table = np.frombuffer(facts, np.float32).reshape(-1, 5)
         return cls(
             terms=np.frombuffer(terms, np.int32),

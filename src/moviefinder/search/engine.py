@@ -37,8 +37,8 @@ class Query:
     filters: Filters = NO_FILTERS
     include: Sequence[str] = ()
     """Films to rank even if the search would not find them."""
-    title: str = ""
-    """Text that may be a title, besides `text` itself."""
+    named: Sequence[str] = ()
+    """Films that the user has named, besides any whose exact title is `text`."""
 
 
 @dataclass(frozen=True)
@@ -54,15 +54,15 @@ class Ranking:
 
 class Engine:
     def __init__(self, index: Index, settings: Settings, encoder: Encoder | None = None) -> None:
-        self.index = index
-        self._ranker, self._settings, self._encoder = index.ranker, settings, encoder
+        self.index, self.settings = index, settings
+        self._ranker, self._encoder = index.ranker, encoder
 
     def search(self, query: Query, depth: int = 0) -> Ranking:
         """At least `depth` films, if the catalogue has them; the best are the same at any depth."""
-        ranker, titles, settings = self._ranker, self.index.titles, self._settings.search
+        ranker, titles, settings = self._ranker, self.index.titles, self.settings.search
         reading = read(query.text, ranker.weights)
         mentions = find_mentions(query.text, titles, ranker)
-        named = titled(query.text, titles, ranker) or titled(query.title, titles, ranker)
+        named = titled(query.text, titles, ranker) or self._rows_of(query.named)
         forced = self._allowed([*named, *self._rows_of(query.include)], query.filters)
         gone = [*self._rows_of(query.rejected), *(() if named else mentions.ruled_out)]
         notices = [FOREIGN_NOTICE] if is_foreign(query.text) and not named else []
@@ -114,7 +114,7 @@ class Engine:
         vector: Floats | None = reading.vector
         if self._encoder:
             try:
-                [vector] = self._encoder.encode([self._settings.encoder.query_prefix + query.text])
+                [vector] = self._encoder.encode([self.settings.encoder.query_prefix + query.text])
             except ServiceError as error:
                 DEGRADED.labels("encoder").inc()
                 notices.append(f"{error} The search used keywords alone.")
@@ -128,8 +128,8 @@ class Engine:
             return np.zeros(len(rows), np.float32)
         ranks = {row: rank for rank, row in enumerate(dense, 1)}
         places = np.array([ranks.get(row, np.inf) for row in rows.tolist()])
-        bonus = np.log(self._settings.search.depth / places.clip(max=self._settings.search.depth))
-        return np.asarray(self._settings.encoder.weight * bonus, np.float32)
+        bonus = np.log(self.settings.search.depth / places.clip(max=self.settings.search.depth))
+        return np.asarray(self.settings.encoder.weight * bonus, np.float32)
 
     def _title_logits(self, rows: Ints, named: list[int], logits: Floats, none: float) -> Floats:
         """Films of the typed title take most of the probability, shared by fame."""

@@ -1,5 +1,6 @@
 """One generation of the index, open for reading."""
 
+import weakref
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
@@ -52,10 +53,10 @@ class Index:
             opened.callback(self.store.close)
             if not self.manifest.collection and self.store.count() != self.manifest.films:
                 raise CatalogError(f"The index in {folder} has lost films. {REBUILD}")
-            self._opened = opened.pop_all()
+            self._close = weakref.finalize(self, opened.pop_all().close)
 
     def close(self) -> None:
-        self._opened.close()
+        self._close()
 
     def __enter__(self) -> Self:
         return self

@@ -213,7 +213,9 @@ def _element_chances(ranker: Ranker, rows: Ints, wanted: Sequence[Topic]) -> Flo
     owners = {term: n for n, topic in enumerate(wanted) for term in _cue_terms(ranker, topic)}
     terms, bounds = ranker.documents.gather(rows)
     positions, places = find(np.array([*owners]), terms)
-    held[np.array([*owners.values()])[places], bounds[:, 0].searchsorted(positions, "right") - 1] = 1
+    held[
+        np.array([*owners.values()])[places], bounds[:, 0].searchsorted(positions, "right") - 1
+    ] = 1
     # The shorter the plot, the less its silence means.
     fullness = np.minimum((bounds[:, -1] - bounds[:, PLOT]) / _FULL_PLOT_TERMS, 1)
     unsaid, said = _ELEMENT_YES

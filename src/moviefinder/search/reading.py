@@ -38,13 +38,14 @@ class Reading:
     clues: Clues
 
 
-def read(text: str, weights: Weights) -> Reading:
+def read(text: str, weights: Weights, by_rarity: bool = False) -> Reading:
+    """With `by_rarity` terms weigh by IDF, as suits a question, and not as learnt from posts."""
     clues = read_clues(text)
     typed = np.array(weights.vocabulary.typed_terms(clues.searchable), np.int64)
     terms, first, places, counts = np.unique(typed, True, True, True)
     known = np.minimum(terms, len(weights.vocabulary))
     repeats = 1 + np.log(counts, dtype=np.float32)
-    strength = weights.term_weight[known] * np.sqrt(repeats)
+    strength = (weights.idf if by_rarity else weights.term_weight)[known] * np.sqrt(repeats)
     kept = np.argsort(-strength, kind="stable")[: min(_MAX_TERMS, np.count_nonzero(strength))]
     place_of = np.full(len(terms), -1)
     place_of[kept] = np.arange(len(kept))

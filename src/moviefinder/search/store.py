@@ -9,7 +9,7 @@ from moviefinder.catalog.film import Film
 from moviefinder.catalog.genres import GENRES, genres_of
 from moviefinder.catalog.origins import ORIGINS, standard_name
 from moviefinder.errors import InputError
-from moviefinder.search.documents import Floats, Ints, main_language
+from moviefinder.search.documents import LANGUAGE_GROUPS, Floats, Ints, main_language
 from moviefinder.settings.sections import QdrantSettings
 
 
@@ -48,7 +48,11 @@ class Filters:
         if genre and not genres_of([genre]):
             raise InputError(f"Unknown genre {genre!r}. The genres are: {', '.join(GENRES)}.")
         spoken = standard_name(language.strip().title()) if language else None
-        languages = sorted({origin.language for origin in ORIGINS if origin.language})
+        languages = sorted(
+            {origin.language for origin in ORIGINS if origin.language}.union(
+                *LANGUAGE_GROUPS.values()
+            )
+        )
         if spoken and spoken not in languages:
             raise InputError(f"Unknown language {language!r}. Use one of: {', '.join(languages)}.")
         return cls(year_from, year_to, genres_of([genre])[0] if genre else None, spoken)

@@ -69,7 +69,9 @@ class EdgeStore:
         )
 
         def rows(nearest: edge.Query) -> list[int]:
-            request = edge.QueryRequest(limit, query=nearest, filter=_filter(filters), params=parameters)
+            request = edge.QueryRequest(
+                limit, query=nearest, filter=_filter(filters), params=parameters
+            )
             return [int(point.id) for point in self._shard.query(request)]
 
         vector = query.dense.tolist()

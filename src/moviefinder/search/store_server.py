@@ -32,7 +32,9 @@ class ServerStore:
 
     def create(self, dimensions: int) -> None:
         settings = self._settings
-        dense = models.VectorParams(size=dimensions, distance=models.Distance(settings.metric.title()))
+        dense = models.VectorParams(
+            size=dimensions, distance=models.Distance(settings.metric.title())
+        )
         int8 = models.ScalarQuantizationConfig(type=models.ScalarType.INT8)
         with self._translated():
             self._client.create_collection(

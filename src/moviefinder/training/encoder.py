@@ -93,9 +93,15 @@ def train_table(
         queries = _encode(damped(count_terms(texts, len(vocabulary))), table, query_gain)
         logits = recipe.scale * queries @ _encode(film_bags[rows], table, film_gain).T
         optimiser.zero_grad()
-        torch.autograd.backward(functional.cross_entropy(logits, torch.tensor(targets[: len(batch)])))
+        torch.autograd.backward(
+            functional.cross_entropy(logits, torch.tensor(targets[: len(batch)]))
+        )
         optimiser.step()
-    return table.detach().numpy(), query_gain.detach().exp().numpy(), film_gain.detach().exp().numpy()
+    return (
+        table.detach().numpy(),
+        query_gain.detach().exp().numpy(),
+        film_gain.detach().exp().numpy(),
+    )
 
 
 def _thinned(lines: list[list[int]], dropout: float, chance: random.Random) -> list[int]:

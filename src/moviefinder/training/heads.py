@@ -37,7 +37,9 @@ def train_side(
 ) -> dict[str, Any]:
     """Each term's effect is its own part plus a part shared, through `start`, with like words."""
     clues = [read_clues(example.text) for example in examples]
-    terms = count_terms([vocabulary.typed_terms(each.searchable) for each in clues], len(vocabulary))
+    terms = count_terms(
+        [vocabulary.typed_terms(each.searchable) for each in clues], len(vocabulary)
+    )
     bags = _scaled(terms.sign(), 4)
     meaning = torch.tensor(bags @ start)
     stated = torch.tensor(np.stack([clue_inputs(each) for each in clues]))
@@ -92,7 +94,8 @@ def train_gate(
     truth = (torch.arange(len(inputs)) < len(descriptions)).float()
     importance = torch.where(truth > 0, 1, 0.2 * len(descriptions) / len(others))
     by_word, by_term, shared = (
-        torch.zeros(size, 1, requires_grad=True) for size in (GATE_WORDS, len(start), start.shape[1])
+        torch.zeros(size, 1, requires_grad=True)
+        for size in (GATE_WORDS, len(start), start.shape[1])
     )
 
     def term_effects() -> torch.Tensor:

@@ -46,7 +46,9 @@ def candidate_pools(
     own.data = saturate(own.data, np.repeat(np.asarray(own.sum(1)).ravel(), np.diff(own.indptr)))
     bounds = np.append(weights.recalled_bounds, weights.recalled_bounds[-1])
     values = saturate_recalled(weights.recalled_counts.astype(np.float32))
-    recalled = sp.csr_matrix((values, weights.recalled_terms, bounds), (len(bounds) - 1, own.shape[1]))
+    recalled = sp.csr_matrix(
+        (values, weights.recalled_terms, bounds), (len(bounds) - 1, own.shape[1])
+    )
     sparse = (blend[2] * own + blend[3] * recalled[profiles.slots]).T.tocsr()
     for start in range(0, len(examples), _BATCH):
         readings = [read(example.text, weights) for example in examples[start : start + _BATCH]]

@@ -82,7 +82,9 @@ def fit_network(
         return _merged(networks, mean, spread)
 
 
-def _merged(networks: list[_Network], mean: torch.Tensor, spread: torch.Tensor) -> dict[str, Floats]:
+def _merged(
+    networks: list[_Network], mean: torch.Tensor, spread: torch.Tensor
+) -> dict[str, Floats]:
     """One network that gives the members' mean logits from unscaled features."""
     first = torch.cat([network.first.weight for network in networks]) / spread
     first_bias = torch.cat([network.first.bias for network in networks]) - first @ mean
@@ -91,7 +93,9 @@ def _merged(networks: list[_Network], mean: torch.Tensor, spread: torch.Tensor) 
     second_bias = torch.cat([network.second.bias for network in networks])
     output = torch.cat([network.output for network in networks]) / len(networks)
     direct = torch.stack([network.direct for network in networks]).mean(0) / spread
-    none = torch.cat([network.none.weight for network in networks]).mean(0) / spread[-QUERY_FEATURES:]
+    none = (
+        torch.cat([network.none.weight for network in networks]).mean(0) / spread[-QUERY_FEATURES:]
+    )
     none_bias = torch.cat([network.none.bias for network in networks]).mean(0, keepdim=True)
     none_bias += direct @ mean - none @ mean[-QUERY_FEATURES:]
     layers = {

@@ -1,0 +1,3 @@
+from moviefinder.cli.app import main
+
+main()

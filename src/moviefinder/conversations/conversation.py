@@ -1,0 +1,155 @@
+"""A stored conversation, and its replies."""
+
+import asyncio
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+from weakref import WeakValueDictionary
+
+from langchain_core.runnables import RunnableConfig
+
+from moviefinder.candidates import Candidate, Candidates
+from moviefinder.conversations.checkpoints import open_checkpointer, storage_errors
+from moviefinder.conversations.store import ConversationStore, Turn
+from moviefinder.dialogue.intent import Phase
+from moviefinder.errors import ConflictError
+from moviefinder.graph import compile_graph
+from moviefinder.search.questions import Question
+from moviefinder.services import Services
+from moviefinder.state import State
+from moviefinder.text import printable
+from moviefinder.tracing import Tracing
+
+_JSON_KEYS = ("text", "phase", "candidates", "confirmed", "questions", "notices", "tokens")
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    phase: Phase
+    candidates: Candidates
+    confirmed: Candidate | None
+    questions: list[Question]
+    notices: list[str]
+    tokens: dict[str, dict[str, int]]
+    error: str | None = field(default=None, repr=False)
+    """Why the message was refused or the turn failed. `text` says so too."""
+
+    @classmethod
+    def of(cls, state: State) -> "Reply":
+        return cls(
+            text=state["messages"][-1].text,
+            phase=state["phase"],
+            candidates=Candidates(state["candidates"]),
+            confirmed=state["confirmed"],
+            questions=state["questions"],
+            notices=state["notices"],
+            tokens=state["tokens"],
+            error=state["error"],
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in _JSON_KEYS}
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return "".join(
+            self.candidates._repr_html_()
+            if part.startswith("1. ") and self.candidates
+            else f"<p class='mathjax_ignore' style='white-space:pre-wrap'>{escape(part)}</p>"
+            for part in self.text.split("\n\n")
+        )
+
+
+class Runner:
+    """The graph with its checkpointer, shared by all of a finder's conversations."""
+
+    def __init__(self, services: Services, store: ConversationStore, tracing: Tracing) -> None:
+        self.store, self._services, self._tracing = store, services, tracing
+        self._closing = ExitStack()
+        self._saver = open_checkpointer(services.settings, self._closing)
+        self._graph = compile_graph(services, self._saver)
+        self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._lock = threading.Lock()
+
+    def run(self, conversation_id: str, user: str, text: str) -> Iterator[dict[str, Any]]:
+        settings = self._services.settings
+        with self._lock:
+            turn_lock = self._turns.setdefault(conversation_id, threading.Semaphore())
+        if not turn_lock.acquire(timeout=settings.storage.timeout):
+            raise ConflictError("An earlier message is still being answered. Send this one again.")
+        try:
+            with storage_errors(settings):
+                reply = yield from self._turn(conversation_id, user, text)
+        finally:
+            turn_lock.release()
+        yield {"type": "reply", "reply": reply}
+
+    def _turn(self, conversation_id: str, user: str, text: str) -> Any:
+        # Starting from the last turn on record passes over whatever a broken-off one left behind.
+        number, checkpoint = self.store.head(conversation_id, user)
+        place = {"thread_id": conversation_id, "checkpoint_id": checkpoint or _NO_CHECKPOINT}
+        config = RunnableConfig(configurable=place, callbacks=self._tracing.callbacks())
+        # The rest of a text this long would only be refused, and need not be stored.
+        text = (
+            text[: self._services.settings.search.max_chars + 1].encode(errors="replace").decode()
+        )
+        message: Any = {"messages": [("user", text)], "user": user}
+        last: Any = None
+        for mode, event in self._graph.stream(
+            message, config, stream_mode=["custom", "checkpoints"], durability="exit"
+        ):
+            if mode == "custom":
+                yield event
+            else:
+                last = event
+        reply = Reply.of(last["values"])
+        turn = Turn(message=printable(text), reply=reply.to_json())
+        self.store.append(
+            conversation_id, number, turn, last["config"]["configurable"]["checkpoint_id"]
+        )
+        return reply
+
+    def delete(self, conversation_id: str) -> None:
+        self.store.delete(conversation_id)
+        with storage_errors(self._services.settings):
+            self._saver.delete_thread(conversation_id)
+
+    def close(self) -> None:
+        self._closing.close()
+
+
+_NO_CHECKPOINT = str(uuid.UUID(int=0))
+
+
+class Conversation:
+    """Get one from `MovieFinder.conversation`."""
+
+    def __init__(self, runner: Runner, conversation_id: str, user: str) -> None:
+        self.id = conversation_id
+        self._runner, self._user = runner, user
+
+    def send(self, text: str) -> Reply:
+        *_, last = self.stream(text)
+        reply: Reply = last["reply"]
+        return reply
+
+    async def asend(self, text: str) -> Reply:
+        return await asyncio.to_thread(self.send, text)
+
+    def stream(self, text: str) -> Iterator[dict[str, Any]]:
+        """Events by `type`: each "stage" begun, "text" as it is written, and last the "reply"."""
+        return self._runner.run(self.id, self._user, text)
+
+    def turns(self) -> list[Turn]:
+        """Every message so far, each with its reply as JSON."""
+        return self._runner.store.turns(self.id)
+
+    def delete(self) -> None:
+        self._runner.delete(self.id)

@@ -1,0 +1,1 @@
+"""Read what the user says and word the replies, with no language model."""

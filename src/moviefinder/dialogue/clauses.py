@@ -1,0 +1,113 @@
+"""Cut a message into clauses of plain words, and tell talk about the search from plot."""
+
+import re
+from dataclasses import dataclass
+
+from moviefinder.text import fold
+
+_BREAK = re.compile(r"[.!?,;:\n…]+(?!(?<=[.,:])\w)|(?<=[a-z]),| [-\u2013\u2014]+ |(?= but )")
+_WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)*|[👍✅👎❌]")
+_SPELLINGS = {
+    spelling: word
+    for line in """yes: yeah yea yep yup ya yah ye yess yesss yeh y aye 👍 ✅
+    no: nah naw noo nooo n 👎 ❌
+    nope: nop
+    none: non
+    thanks: thx ty thanx thnx tysm thank cheers ta thks
+    please: pls plz
+    definitely: def defo definately deffo
+    these: thse thes
+    those: thos
+    hello: helo hi hey heya hiya yo howdy hii heyy hullo sup greetings
+    film: movie flick
+    films: movies flicks
+    you: u ya'll
+    not: nt
+    isnt: aint
+    dunno: idk
+    something: smth sth somethin
+    recommend: reccomend recomend reccommend rec
+    recommendations: recs""".splitlines()
+    for word, spellings in [line.strip().split(": ")]
+    for spelling in spellings.split()
+}
+NEGATIONS = frozenset(
+    """no nope not none neither nor isnt arent wasnt werent dont doesnt didnt cant couldnt wrong
+    incorrect never nothing without""".split()
+)
+# Words in which people talk about the list. A clause with any other word is about the film.
+TALK = NEGATIONS | frozenset(
+    """a about above absolutely actually afraid after again ah aha all almost already also am an and
+    another answer any anything are as at awesome be been believe bingo both brilliant but by can
+    certain certainly check checked checking choice choose close confirm cool correct could damn
+    definitely did discard do does drop dude either eliminate em even exactly exclude far few film
+    films finally fine fit fits for found from get give go god gonna good got great guess guesses
+    ha haha has have having he hm hmm hmmm holy i id ill im in indeed is it its ive just knew know
+    like list listed lol look looked looking looks luck man match matches mate maybe me mean meant
+    mind mine miss much must my need nice now number of off oh ok okay omg on one ones oops option
+    options or out perfect pick please positive pretty probably quite really remember remove result
+    results right ring rings bell bells rule sadly say scratch seem seems seen select shown skip so
+    sorry sound sounds still strike cross suggestions sure take than thanks that thats the them then
+    there these they theyre think thinking this tho those though thought to too totally ugh uh um
+    unfortunately up very wait want wanted was way we well were what which with woah wow would yay
+    yes yet you youre your familiar candidates count forget five ding winner boom guys lets
+    legend genius be gotta course 100 percent whoa nailed""".split()
+)
+WH_WORDS = frozenset("who whos whom whose what whats when where wheres why how hows which".split())
+AUXILIARIES = frozenset(
+    "is are was were does do did can could has have had will would should isnt wasnt".split()
+)
+_LEAD_IN = re.compile(r"^(?:(?:hm+|um+|uh|oh|ok|okay|so|and|also|but|wait|well|btw|please|yes) )+")
+_REQUEST = re.compile(r"(?:tell|remind|show|give|list|explain|describe|summari[sz]e|spoil)\b")
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    """As written, with its closing punctuation."""
+    words: tuple[str, ...]
+    """Folded, without apostrophes, and with slang spelt out."""
+    starts: tuple[int, ...]
+
+    @classmethod
+    def of(cls, text: str) -> "Clause":
+        found = list(_WORD.finditer(text))
+        plain = [fold(word[0]).replace("'", "") for word in found]
+        words = tuple(_SPELLINGS.get(word, word) for word in plain)
+        return cls(text, words, tuple(word.start() for word in found))
+
+    @property
+    def plain(self) -> str:
+        return " ".join(self.words)
+
+    @property
+    def is_talk(self) -> bool:
+        return TALK.issuperset(self.words)
+
+    @property
+    def is_negative(self) -> bool:
+        return not NEGATIONS.isdisjoint(self.words)
+
+    @property
+    def is_question(self) -> bool:
+        first, second, *_ = [*_LEAD_IN.sub("", self.plain).split(), "", ""]
+        if first in ("when", "where", "which") and "?" not in self.text:
+            return second in AUXILIARIES or second in ("to", "year", "actor", "country", "one")
+        if first in ("was", "were", "had", "has", "could", "would", "should", "wasnt", "isnt"):
+            # "had a dog in it" and "could be French" leave out their subject.
+            hurried = second in ("a", "an", "be", "have", "been", "in", "on", "set", "about")
+            return "?" in self.text or not hurried
+        return first in WH_WORDS or first in AUXILIARIES or bool(_REQUEST.fullmatch(first))
+
+    def split(self, at: int) -> tuple["Clause", "Clause"]:
+        return Clause.of(self.text[: self.starts[at]]), Clause.of(self.text[self.starts[at] :])
+
+
+def clauses_of(text: str) -> list[Clause]:
+    ends = [0, *(found.end() for found in _BREAK.finditer(text)), len(text)]
+    clauses = (Clause.of(text[start:end]) for start, end in zip(ends, ends[1:], strict=False))
+    return [clause for clause in clauses if clause.words]
+
+
+def joined(clauses: list[Clause]) -> str:
+    return "".join(clause.text for clause in clauses).strip(" ,;:\n")

@@ -1,0 +1,126 @@
+"""The set phrases of a conversation. Each is matched against a clause's plain words."""
+
+import re
+
+from moviefinder.dialogue.clauses import TALK, Clause
+
+_LEAD = (
+    r"(?:(?:ok|okay|so|and|but|now|well|oh|hm+|actually|alright|right|fine|please|just|yes|no|also"
+    r"|anyway|cool|great|thanks|hello|lets|(?:can|could|would|will) (?:you|we|i)|id like to"
+    r"|i (?:want|need|wanna)(?: to)?|unrelated|btw|then) )*"
+)
+_THING = r"(?:film|one|search|title|thing)"
+_OTHER = r"(?:another|a different|different|a new|new|an other|one more|a second|next|some other)"
+_FEELING = (
+    r"(?:loved?|liked|hated?|enjoy(?:ed)?|adored?|disliked?|cant stand|couldnt stand"
+    r"|(?:didnt|dont|did not|do not|never) (?:really )?(?:like|enjoy|care for)d?)"
+)
+_ADVERB = r"(?:(?:really|absolutely|totally|already|just|kinda|also|always|quite|actually) )*"
+
+
+def _rule(*alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"{_LEAD}(?:{'|'.join(alternatives)})(?: |$)")
+
+
+NEW_SEARCH = _rule(
+    r"(?:start|begin) (?:all )?(?:over|again|afresh|fresh|from scratch)|restart|reset",
+    r"(?:clear|wipe) (?:everything|it all|all|this|that)(?: and \w+ (?:again|over))?",
+    r"(?:scrap|forget|never ?mind|nvm|drop|leave) (?:about )?(?:this|that|it|all (?:of )?that)(?: one| film| search)?$",
+    r"(?:(?:i |im |ive )?(?:also |now |actually )?(?:have|got|do|try|start|find(?: me)?|need|looking for"
+    r"|search(?:ing)? for|look for|thinking of|help (?:me )?(?:find|with)|time for|heres|on ?to|move on to) )?"
+    rf"(?:the )?{_OTHER} (?:film|search(?! party)|one(?! (?:of|who|is|was|gets|dies|has)))",
+    r"(?:i |ive )?(?:have|got|do|try|find) (?:another|one more|something (?:else|different))(?! guess| try| go)",
+    r"try this(?: one)?(?: instead)?|something (?:completely |totally )?different$|unrelated",
+    r"(?:now|next|also) (?:im|i am|i) (?:looking for|trying to|need|want to find)",
+    r"(?:im|i am|i) (?:also|now) (?:looking for|trying to|need|want to find)",
+)
+SEEKING = re.compile(
+    r"\b(?:(?:whats|what is|what was|which|what) (?:the |that )?(?:name of (?:the |that )?)?"
+    r"(?:\w+ )?(?:film|one|cartoon) (?:called )?(?:where|with|about|in which)"
+    r"|(?:looking|searching) for an?|trying to (?:find|remember)|help me find|name of (?:a|one))\b"
+)
+MORE = _rule(
+    r"(?:keep|carry) (?:on )?(?:going|trying|looking|searching|guessing|on|at it|them coming)",
+    r"(?:continue|go on|more|next|others|again|retry)$|(?:continue|resume) (?:the )?(?:search\w*|look\w*|please)",
+    r"(?:dont|do not|never) (?:give up|stop)|(?:try|guess|search|look|go) (?:again|harder|once more|some more)",
+    r"(?:(?:show|give|get|got|have you got|do you have|are there|see|try|list|load|have)(?: me| us)? )?"
+    r"(?:(?:any|some|a few|a couple|the|five|5|a) )?(?:more|other|others|next|different|further|rest)"
+    r"(?: (?:ones|options|results|films|candidates|guesses|ideas|suggestions|five|5|few|page|batch"
+    r"|possibilities|matches|set|lot|please|titles|choices)\b.{0,25})?$",
+    r"(?:what|anything) else(?: (?:have |do )?you (?:got|have)| is there| could it be| matches| fits)?$",
+    r"(?:give it |have |do |try )?(?:one more|another) (?:round|try|go|shot|guess|attempt|batch|page)",
+    r"im not (?:done|giving up)",
+)
+SPOILERS = _rule(
+    r"(?:show|include|allow|with|give)(?: me)?(?: the)? (?:spoilers|endings)$",
+    r"spoilers (?:are )?(?:on|ok|okay|fine|please)$|(?:i )?dont (?:mind|care about) spoilers$",
+)
+RECOMMEND = re.compile(
+    rf"^{_LEAD}(?:"
+    r"(?:(?:show|give|find|got|are there|is there|know)(?: me)? )?(?:any |some )?"
+    r"(?:more|others?|another(?: one)?|something(?: else)?|anything(?: else)?|(?:more |other )?(?:films|ones|stuff))"
+    r" (?:just )?(?:like|similar|in the (?:same )?(?:vein|style)|along)\b"
+    r"|similar (?:films|ones|stuff|to)\b|same (?:vibe|kind|sort|feel|style|energy)"
+    r"|(?:(?:any|some|got any|give me|i need|need)(?: some)?(?: \w+)? )?(?:recommend\w*|suggest(?:ions?)?)\b"
+    r"|(?:whats|what is|what are|what films are|anything|show me whats) (?:\w+ )?"
+    r"(?:hot|trending|popular|new|good(?! about)|worth|everyone|people)\b"
+    r"|(?:trending|popular)(?: films| now| right now| this week)*$|surprise me|pick (?:me )?(?:something|a film)"
+    r"|(?:im )?in the mood for|what (?:else )?(?:is|s) (?:like|similar)"
+    r"|(?:(?:i )?(?:just )?(?:need|want|fancy)|give me|find me) (?:something|an? (?:good|feel good|fun|nice|great))\b"
+    r")|\b(?:what|which)(?: \w+){0,4} (?:should|shall|could|can|would|might|do|to)(?: i| we)?"
+    r" (?:watch|see next|put on)\b(?! it| this)|\b(?:would|might|will) (?:i|we) (?:like|enjoy)\b(?! it| this)"
+    r"|\b(?:think )?(?:id|i would|i might) (?:like|enjoy)$|\b(?:something|anything|film)(?: \w+){0,2} to watch\b"
+    r"|\bdouble (?:bill|feature)\b|\b(?:you|any|some) recommend\w*\b(?! it| this)|\bfilm night\b|\bfor tonight$"
+)
+PREFERENCE = re.compile(
+    rf"^{_LEAD}(?:(?:i|we) {_ADVERB}(?:{_FEELING}|like) |{_ADVERB}{_FEELING} (?:it|that|this)\b"
+    r"|(?:cant stand|not (?:a|much of a) (?:big )?fan of|(?:im )?(?:a )?(?:big|huge) fan of|im not into) "
+    rf"|(?:(?:ive|i have|i) )?{_ADVERB}(?:seen|watched) (?:it|that|this)(?: one)?(?: already| before)?$"
+    rf"|(?:ive|i have) {_ADVERB}(?:seen|watched) .*\b{_FEELING} it"
+    r"|(?:add|put|save|remove|take|mark) .{1,60} (?:(?:to|on|in|from|off) (?:my|the) (?:\w+ )?(?:watch ?)?list|for later|as (?:seen|watched))"
+    r"|(?:i |id )?(?:give it |rate it |rate this )?(?:\d+|one|two|three|four|five|ten) (?:stars?|10|out of \w+)\b"
+    r"|(?:show|list|what are|whats on|what is on|erase|clear|delete|forget)(?: me)?(?: all)? my"
+    r" (?:tastes?|likes|dislikes|preferences|history|watch ?list|favou?rites)"
+    r"|undo(?: that| it)?$|my favou?rites?(?: films?)? (?:is|are)|(?:i )?want to (?:see|watch) (?:it|that|this)\b"
+    r"|thumbs (?:up|down))|\b(?:one of|is) my (?:all time )?favou?rites?\b|^not (?:for me|my (?:thing|taste))$"
+)
+HELP = _rule(
+    r"help(?: me)?(?: please)?$|what (?:can|do|should) (?:you|i) (?:do|type|say|ask)|who are you|what are you",
+    r"how (?:do|does|can|should) (?:i use|this(?: thing)? work|it work|you work|i start)|what is this$|whats this$",
+    r"(?:are )?you (?:still )?there|how are you|whats up|(?:is )?any(?:one|body) there|commands|instructions|test(?:ing)?$",
+    r"(?:help me|(?:im |i am )?(?:looking|trying) (?:for|to find)|find)(?: find| me| with)? an? film(?: for me)?$|help finding a film$",
+)
+THANKS = frozenset("thanks appreciate appreciated lifesaver legend awesome perfect amazing".split())
+FAREWELLS = frozenset("bye goodbye goodnight cya later farewell quit exit ciao night".split())
+_COURTESY = TALK | THANKS | FAREWELLS
+_COURTESY |= set(
+    """hello morning evening afternoon day help helping trying anyway anyways lot million bunch
+    worries problem see best done saved enough effort friend bot time nevermind alright""".split()
+)
+_SECOND_THOUGHTS = TALK | set(
+    """back picked chose mistake mistaken bad second nvm nevermind hold hang confirmed different
+    undo unconfirm turns watched trailer realised realized reading read plot spoke soon
+    thoughts reflection whoops before earlier we""".split()
+)
+_REGRET = re.compile(
+    r"\b(?:wrong|mistake|mistaken|go back|take (?:it|that) back|spoke too soon|unconfirm|scratch that"
+    r"|(?:not|isnt|wasnt|cant be|dont think (?:its|thats|this is|it is))(?: actually| really)?"
+    r" (?:it|this|that|the|right|my|mine|what))\b"
+)
+
+
+def is_courtesy(clause: Clause) -> bool:
+    """A greeting, thanks or goodbye, and nothing more."""
+    words = set(clause.words)
+    marked = words & {"hello", "morning", "evening", "afternoon", "worries", *THANKS, *FAREWELLS}
+    set_phrase = re.search(r"\bsee (?:you|yes)|\ball good|\bthats all", clause.plain)
+    return bool(HELP.match(clause.plain)) or (words <= _COURTESY and bool(marked or set_phrase))
+
+
+def is_second_thought(clause: Clause) -> bool:
+    """Whether the clause says nothing of any plot, in the words of someone who may have erred."""
+    return _SECOND_THOUGHTS.issuperset(clause.words)
+
+
+def is_regret(clause: Clause) -> bool:
+    return is_second_thought(clause) and bool(_REGRET.search(clause.plain))

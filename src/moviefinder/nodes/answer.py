@@ -1,0 +1,29 @@
+"""Answer a question about the confirmed film, or about one of the candidates."""
+
+from moviefinder.candidates import label_of
+from moviefinder.dialogue import wording
+from moviefinder.dialogue.direct_answers import answer_directly, wants_spoilers
+from moviefinder.metadata.facts import Facts
+from moviefinder.nodes.speech import say
+from moviefinder.services import Services
+from moviefinder.state import State
+
+
+def answer(state: State, services: Services) -> State:
+    intent, notices = state["intent"], list(state["notices"])
+    subject = state["candidates"][intent["pick"]] if "pick" in intent else state["confirmed"]
+    if subject is None:
+        return say(wording.HELP[state["phase"]], notices)
+    film, question = services.film(subject["film_id"]), intent["question"]
+    spoilers = (
+        services.settings.conversation.spoilers or state["spoilers"] or wants_spoilers(question)
+    )
+
+    def facts() -> Facts:
+        [known], problems = services.metadata.facts([film])
+        notices.extend(problems)
+        return known
+
+    text = answer_directly(question, film, facts, services.retriever, spoilers)
+    opening = f"{label_of(subject)} it is." if intent["kind"] == "pick" else ""
+    return say(wording.paragraphs(opening, text), notices)
