@@ -141,7 +141,10 @@ def test_imdb_rows_are_each_accounted_for(history):
 def test_an_imdb_list_is_wanted_unless_rated(history):
     text = "Position,Const,Created,Title,Year,Your Rating\n1,tt1000001,2020-01-01,Jaws,1975,\n"
     history.import_file(("x.csv", f"{text}2,tt1000002,2020-01-01,Heat,1995,6\n".encode()))
-    assert [kinds for kinds, _, _ in listed(history).values()] == ["want_to_see", "seen"]
+    assert {e["title"]: e["kinds"] for e in history.list()} == {
+        "Jaws": ["want_to_see"],
+        "Heat": ["seen"],
+    }
 
 
 def test_a_plain_list_from_a_path(history, tmp_path):
@@ -170,6 +173,8 @@ SAVED_AS = {
     .replace("2024-03-04", "4 March 2024")
     .encode(),
     "stars": RATINGS.replace("4.5", "★★★★½").replace("1.5", "3/10").encode(),
+    "fenced": f"```csv\n{RATINGS}```\n".encode(),
+    "numbers": RATINGS.replace("4.5", "4.5E+00").replace("1966", '"1,966"').encode(),
     "xlsx": workbook([["My films"], [], *ROWS]),
 }
 
@@ -181,7 +186,8 @@ def test_a_file_reads_the_same_however_it_was_saved(history, form):
 
 
 def test_broken_rows_and_ambiguous_dates_are_reported_and_the_rest_kept(history):
-    text = 'Title,Year,Date\n"Jaws,1975,\nHeat,1995,01/02/2024\nRocky,soon,\nAlien, The,1979,x\n,1990,\n'
+    text = 'Title,Year,Date\n"Jaws,1975,\nHeat,1995,01/02/2024\n'
+    text += "Rocky,soon,\nAlien, The,1979,x\n,1990,\n"
     report = history.import_file(("l.csv", text.encode()))
     assert [row.line for row in report.bad] == [2, 4, 5, 6]
     assert "line 3 (Heat): '01/02/2024' could have the day or the month first" in report.notes[0]

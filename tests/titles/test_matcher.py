@@ -77,7 +77,7 @@ ALIKE = {
     "Matirx": "The Matrix (1999)",
     "Forest Gump": "Forrest Gump (1994)",
     "The Colour Purple": "The Color Purple (1985)",
-    "Twleve Monkeys": "12 Monkeys (1995)",
+    "Oceans Elevn": "Ocean's Eleven (2001)",
 }
 UNKNOWN = [
     *("Rocky 3", "Rocky Balboa", "Toy Story", "Toy Story 2", "Alien 3", "Predators", "Jaws 2"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from moviefinder.text import shorten
+from moviefinder.text import fold, shorten
 from moviefinder.titles.query import MAX_TITLE_CHARS
 
 TITLE_HEADINGS = (
@@ -53,7 +53,7 @@ def read_title(cell: str | None) -> str:
 
 
 def read_year(cell: str | None) -> int | None:
-    text = re.sub(r"^([12])[,.' \u202f](\d{3})(?!\d)", r"\1\2", filled(cell))
+    text = re.sub(r"^([12])[,.' \u202f](\d{3})(?!\d)", r"\1\2", fold(filled(cell)))
     if found := re.search(r"(?<!\d)(18[7-9]\d|19\d\d|20\d\d)(?:\d{4})?(?!\d)", text):
         return int(found[1])
     if text.strip("0"):
@@ -63,8 +63,8 @@ def read_year(cell: str | None) -> int | None:
 
 def read_number(cell: str) -> float | None:
     """A decimal point may be a comma."""
-    found = re.fullmatch(r"\+?(\d{1,9}(?:[.,]\d*)?|[.,]\d+)", cell.strip().lstrip("'"))
-    return float(found[1].replace(",", ".")) if found else None
+    found = re.fullmatch(r"\+?(\d{1,9}(?:[.,]\d*)?|[.,]\d+)(E[-+]0\d)?", cell.strip().lstrip("'"))
+    return float(found[0].replace(",", ".")) if found else None
 
 
 def read_rating(cell: str | None, scale: int) -> float | None:
@@ -116,7 +116,7 @@ def read_date(cell: str | None, day_first: bool | None) -> str | None:
         # A part that the text lacks comes from the default, and so differs between the two.
         readings = {
             parser.parse(
-                text[:60], default, dayfirst=bool(numeric and day_first), ignoretz=True
+                text[:60], default=default, dayfirst=bool(numeric and day_first), ignoretz=True
             ).date()
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
         }

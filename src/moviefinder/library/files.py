@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from moviefinder.errors import InputError
 from moviefinder.settings.sections import ImportSettings
 from moviefinder.text import printable
 
+_FENCE = re.compile(r"^```\w* *$", re.M)
 _MB = 1_000_000
 _MAX_MEMBERS = 5000
 
@@ -34,7 +36,8 @@ class File(NamedTuple):
         text = decode_text(self.content)
         if text is None or text.startswith(("%PDF", "{\\rtf")):
             raise InputError(f"{self.name} is not plain text. Save it as CSV in UTF-8, or as xlsx.")
-        return text
+        # Text copied from a chat comes in a fence. The lines stay, to keep their numbers.
+        return _FENCE.sub("", text) if text.lstrip().startswith("```") else text
 
 
 Source = str | os.PathLike[str] | tuple[str, bytes]

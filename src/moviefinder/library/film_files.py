@@ -143,5 +143,5 @@ def _names(cell: str | None) -> tuple[str, ...]:
 def _minutes(cell: str) -> int | None:
     if found := re.match(r"(\d)\s*(?:h[a-z]*|:)\s*(\d{1,2})?", cell.lower()):
         return int(found[1]) * 60 + int(found[2] or 0)
-    found = re.match(r"\d{1,3}(?!\d)", cell)
-    return (int(found[0]) or None) if found else None
+    minutes = cells.read_number(re.sub(r"(?i)\s*m[a-z]*\.?$", "", cell))
+    return round(minutes) if minutes and 1 <= minutes < 1000 else None

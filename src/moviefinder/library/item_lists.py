@@ -31,6 +31,9 @@ def read_items(source: Source, limits: ImportSettings) -> list[dict[str, Any]]:
         except BadCell as error:
             problem = Problem(file.name, row.line, row.cells.get("title", ""), str(error))
             raise InputError(f"{problem}. Correct the row, or delete it.") from None
+    if len(items) > 1 and items[-1]["name"].lower().rstrip(":") in ("total", "sum"):
+        is_sum = items[-1]["quantity"] == sum(item["quantity"] for item in items[:-1])
+        return items[:-1] if is_sum else items
     return items
 
 

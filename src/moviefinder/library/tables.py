@@ -54,6 +54,8 @@ def read_table(file: File, columns: Columns, limits: ImportSettings) -> Table:
     if file.is_workbook:
         return _read_workbook(file, columns, limits)
     text = file.text()
+    if text.startswith("//"):
+        text = re.sub(r"(?m)^//.*", "", text)
     if re.match(r'\s*(?:\[\s*)?\{\s*["\'}]|\s*\[\s*["\]]', text):
         return _read_json(file.name, text, columns, limits)
     # Even with cells of many lines, so many cannot be within the limit.
@@ -113,7 +115,7 @@ def _header(top: Sequence[_Record], columns: Columns) -> tuple[int, int]:
         # Far down a list, "Movie, The" is a film and not a header.
         if "title" in found and cells > 1 and (len(found) > 1 or record in top[:5]):
             # A Letterboxd list describes itself in a first table, which has no Position.
-            rank = len(found) + 9 * (heading_key(record.values[0]) == "position")
+            rank = len(found) + 9 * ("position" in map(heading_key, record.values[:_MAX_COLUMNS]))
             best = max(best, (rank, -record.line))
     return best[0], -best[1]
 

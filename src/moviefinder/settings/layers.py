@@ -92,7 +92,7 @@ def _read_text(path: Path) -> str:
         raise ConfigError(f"Cannot read the settings file {path}: {error.strerror}.") from None
     if (text := decode_text(content)) is None:
         raise ConfigError(f"The settings file {path} is not plain text. Save it as UTF-8.")
-    return text
+    return text.replace("\xa0", " ")  # Settings copied from a web page are indented with these.
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]

@@ -215,7 +215,9 @@ def _slip(typed: Name, known: Name, is_word: Callable[[str], bool]) -> Kind | No
         return None
     length = min(len(known.key), len(second))
     strange = [word for word in typed.words if word not in known.words and word not in SMALL_WORDS]
-    real = bool(strange) and all(map(is_word, strange))
+    if not strange:
+        return None
+    real = all(map(is_word, strange))
     # "Aliens" follows "Alien", and "Predators" "Predator".
     if first.rstrip("s") == second.rstrip("s") and len(known.core) == 1:
         return _OTHER_WORD
@@ -227,7 +229,8 @@ def _slip(typed: Name, known: Name, is_word: Callable[[str], bool]) -> Kind | No
         return _CLOSE_WORD if edits == 1 and len(known.core) > 1 and length > 8 else _OTHER_WORD
     if length >= 7 * edits:
         return _TYPO
-    return _SHORT_TYPO if length >= 4 * edits else _OTHER_WORD
+    swapped = sorted(first) == sorted(second)
+    return _SHORT_TYPO if length + swapped > 4 * edits else _OTHER_WORD
 
 
 def _shared_words(typed: Name, known: Name) -> Kind:

@@ -23,7 +23,7 @@ MatchType = Literal["exact", "semantic", "none"]
 MEANING_SHARE = 0.8
 """Of a cosine. Like meanings alone stay under the default threshold, and go to the judge."""
 _ALTERNATIVES = 5
-_FAMOUS_FILMS = 5000
+_FAMOUS_FILMS = 10_000
 _KNOWN_RATINGS = 100
 _NAMESAKE = 0.8
 _WORTH_SHOWING = 0.5
@@ -254,18 +254,16 @@ def _fits(film: Film, reading: Reading, namesakes: int) -> bool:
 
 
 def _rank(film: Film, reading: Reading) -> tuple[float, ...]:
-    """Year first, then how well the title agrees, then fame."""
-    title = reading.titles[0]
-    main = title_key(film.title) == title_key(title)
-    literal = spelling(film.title) == spelling(title)
-    gap = _year_gap(film, reading)
-    # People drop "The", so a far better known film outweighs the very spelling.
+    """Year first, then fame, weighted by how well the title agrees."""
+    typed, written = spelling(reading.titles[0]), spelling(film.title)
+    weight = 4 if title_key(film.title) == title_key(reading.titles[0]) else 1
+    # People often drop "The" and seldom add it.
+    weight *= 8 if typed == written else 1 if len(typed) <= len(written) else 0.1
+    # Without ratings, a well-kept article is the best sign of fame.
     fame = (
-        (film.rating_count + 1 + len(film.lead) / 1000) * (4 if main else 1) * (8 if literal else 1)
+        film.rating_count + 1 + len(film.lead) / 500 + len(film.plot) / 4000 + bool(film.synopsis)
     )
-    if reading.year:
-        return gap, -main, -literal, film.adult, -fame
-    return film.adult, -fame, -len(film.plot)
+    return _year_gap(film, reading), film.adult, -fame * weight
 
 
 def _contradicts(film: Film, query: Query) -> bool:

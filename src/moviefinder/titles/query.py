@@ -92,7 +92,8 @@ def _readings(text: str, year: int | None) -> tuple[Reading, ...]:
     bare = _RELEASE.sub("", text)
     is_file = is_file or bare != text
     if is_file:
-        bare = re.sub(r"[._]", " ", re.sub(r"^\[[^\]]*\][\s._]*(?=\w)", "", bare)).strip()
+        bare = re.sub(r"^\[[^\]]*\][\s._]*(?=\w)", "", bare)
+        bare = re.sub(r"_|\.(?![A-Z]\.)|(?<=\w\w)\.", " ", bare).strip()
     names = [(bare, year)]
     if dated := list(_BRACKETED_YEAR.finditer(bare)):
         start, end = dated[-1].span()
