@@ -100,7 +100,7 @@ def test_without_own_films_a_build_is_left_alone(home):
 def test_a_film_is_found_at_once_updated_kept_and_removed(settings):
     mine = OwnFilms(settings)
     with MovieFinder(settings) as finder:
-        assert finder.match("Glass Tide")[0].film is None
+        assert finder.match("Glass Tide")[0]["film"] is None
         assert mine.add(upload(GLASS)).added == 1
         assert finder.search("a walrus plays the accordion")[0]["title"] == "Glass Tide"
     assert mine.add(upload(GLASS)).unchanged == 1

@@ -32,20 +32,15 @@ def match(
         raise InputError("--context goes with --against.")
     matches = open_finder(context).match(*titles)
     if as_json:
-        return print_json([found.to_json() for found in matches])
+        return print_json(matches)
     for found in matches:
-        others = ", ".join(film.label for film in found.alternatives)
-        if found.film:
-            how = (
-                "exact"
-                if found.match_type == "exact"
-                else f"{found.confidence:.0%}, {found.reasoning}"
-            )
-            say(f"{found.query} -> {found.film.label}  [{found.film.film_id}; {how}]")
+        if film := found["film"]:
+            how = "exact" if found["match_type"] == "exact" else f"{found['confidence']:.0%} sure"
+            say(f"{found['query']} -> {_label(film)}  [{film['film_id']}; {how}]")
         else:
-            say(f"{found.query} -> no match")
-        if others:
-            say(f"  {'also' if found.film else 'nearest'}: {others}")
+            say(f"{found['query']} -> no match")
+        if others := ", ".join(map(_label, found["alternatives"])):
+            say(f"  {'also' if film else 'nearest'}: {others}")
     return None
 
 
@@ -73,6 +68,10 @@ def compare(
     else:
         result, show = finder.compare.order(first, second), _show_order
     (print_json if as_json else show)(result)
+
+
+def _label(film: dict[str, Any]) -> str:
+    return f"{film['title']} ({film['year']})" if film["year"] else str(film["title"])
 
 
 def _why(verdict: dict[str, Any]) -> str:
