@@ -3,20 +3,20 @@
 import asyncio
 import threading
 import uuid
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Generator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 from langchain_core.runnables import RunnableConfig
 
 from moviefinder.candidates import Candidate, Candidates
-from moviefinder.conversations.checkpoints import open_checkpointer, storage_errors
+from moviefinder.conversations.checkpoints import Checkpoints
 from moviefinder.conversations.store import ConversationStore, Turn
 from moviefinder.dialogue.intent import Phase
-from moviefinder.errors import ConflictError
+from moviefinder.errors import ConflictError, StorageError
 from moviefinder.graph import compile_graph
 from moviefinder.search.questions import Question
 from moviefinder.services import Services
@@ -25,6 +25,7 @@ from moviefinder.text import printable
 from moviefinder.tracing import Tracing
 
 _JSON_KEYS = ("text", "phase", "candidates", "confirmed", "questions", "notices", "tokens")
+_NO_CHECKPOINT = str(uuid.UUID(int=0))
 
 
 @dataclass(frozen=True)
@@ -71,61 +72,65 @@ class Runner:
     """The graph with its checkpointer, shared by all of a finder's conversations."""
 
     def __init__(self, services: Services, store: ConversationStore, tracing: Tracing) -> None:
-        self.store, self._services, self._tracing = store, services, tracing
-        self._closing = ExitStack()
-        self._saver = open_checkpointer(services.settings, self._closing)
-        self._graph = compile_graph(services, self._saver)
+        self.store, self._settings, self._tracing = store, services.settings, tracing
+        self._checkpoints = Checkpoints(services.settings)
+        self._graph = compile_graph(services, self._checkpoints.saver)
         self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
         self._lock = threading.Lock()
 
     def run(self, conversation_id: str, user: str, text: str) -> Iterator[dict[str, Any]]:
-        settings = self._services.settings
+        """Within a process turns wait for each other. Between processes the slower is refused."""
         with self._lock:
             turn_lock = self._turns.setdefault(conversation_id, threading.Semaphore())
-        if not turn_lock.acquire(timeout=settings.storage.timeout):
+        if not turn_lock.acquire(timeout=self._settings.storage.timeout):
             raise ConflictError("An earlier message is still being answered. Send this one again.")
         try:
-            with storage_errors(settings):
+            with self._checkpoints.explained():
                 reply = yield from self._turn(conversation_id, user, text)
         finally:
             turn_lock.release()
         yield {"type": "reply", "reply": reply}
 
-    def _turn(self, conversation_id: str, user: str, text: str) -> Any:
+    def delete(self, conversation_id: str) -> None:
+        # In this order a failure leaves the conversation listed, to be deleted again.
+        self._checkpoints.delete(conversation_id)
+        self.store.delete(conversation_id)
+
+    def close(self) -> None:
+        self._checkpoints.close()
+
+    def _turn(
+        self, conversation_id: str, user: str, text: str
+    ) -> Generator[dict[str, Any], None, Reply]:
         # Starting from the last turn on record passes over whatever a broken-off one left behind.
-        number, checkpoint = self.store.head(conversation_id, user)
-        place = {"thread_id": conversation_id, "checkpoint_id": checkpoint or _NO_CHECKPOINT}
+        number, before = self.store.head(conversation_id, user)
+        place = {"thread_id": conversation_id, "checkpoint_id": before or _NO_CHECKPOINT}
         config = RunnableConfig(configurable=place, callbacks=self._tracing.callbacks())
         # The rest of a text this long would only be refused, and need not be stored.
-        text = (
-            text[: self._services.settings.search.max_chars + 1].encode(errors="replace").decode()
-        )
+        text = text[: self._settings.search.max_chars + 1].encode(errors="replace").decode()
         message: Any = {"messages": [("user", text)], "user": user}
         last: Any = None
         for mode, event in self._graph.stream(
             message, config, stream_mode=["custom", "checkpoints"], durability="exit"
         ):
             if mode == "custom":
-                yield event
+                yield cast(dict[str, Any], event)
             else:
                 last = event
-        reply = Reply.of(last["values"])
+        reply, after = Reply.of(last["values"]), last["config"]["configurable"]["checkpoint_id"]
         turn = Turn(message=printable(text), reply=reply.to_json())
-        self.store.append(
-            conversation_id, number, turn, last["config"]["configurable"]["checkpoint_id"]
-        )
+        try:
+            self.store.append(conversation_id, number, turn, after)
+        except ConflictError:
+            self._discard(conversation_id, after)
+            raise
+        if before:
+            self._discard(conversation_id, before)
         return reply
 
-    def delete(self, conversation_id: str) -> None:
-        self.store.delete(conversation_id)
-        with storage_errors(self._services.settings):
-            self._saver.delete_thread(conversation_id)
-
-    def close(self) -> None:
-        self._closing.close()
-
-
-_NO_CHECKPOINT = str(uuid.UUID(int=0))
+    def _discard(self, conversation_id: str, checkpoint: str) -> None:
+        with suppress(StorageError):  # One that stays costs only room.
+            self._checkpoints.discard(conversation_id, checkpoint)
 
 
 class Conversation:

@@ -62,13 +62,12 @@ class ConversationStore:
 
     def append(self, conversation_id: str, number: int, turn: Turn, checkpoint: str) -> None:
         """Add turn `number`, counted from 0, unless another got there first."""
+        # A greeting makes a poor title, so it waits for a message that found films.
+        title = shorten(" ".join(turn["message"].split()), 80) * bool(turn["reply"]["candidates"])
         with self._db.transaction(conversation_id) as tx:
-            title = shorten(" ".join(turn["message"].split()), 80) * bool(
-                turn["reply"]["candidates"]
-            )
             if not tx.execute(
-                "UPDATE conversations SET turns = turns + 1, checkpoint = ?, phase = ?, updated = ?, "
-                "title = CASE title WHEN '' THEN ? ELSE title END "
+                "UPDATE conversations SET turns = turns + 1, checkpoint = ?, phase = ?, "
+                "updated = ?, title = CASE title WHEN '' THEN ? ELSE title END "
                 "WHERE id = ? AND turns = ? RETURNING id",
                 [checkpoint, turn["reply"]["phase"], time.time(), title, conversation_id, number],
             ):
