@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import NotRequired, TypedDict
+from typing import NotRequired
+
+from typing_extensions import TypedDict
 
 from moviefinder.catalog.film import Film
 from moviefinder.metadata.facts import Facts, catalog_facts

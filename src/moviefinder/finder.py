@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from moviefinder.doctor import Check
     from moviefinder.library.history import History
     from moviefinder.library.own_films import OwnFilms
+    from moviefinder.recommendations import Recommendations
     from moviefinder.services import ChatModels
     from moviefinder.titles.compare import Comparer
 
@@ -119,6 +120,12 @@ class MovieFinder:
         from moviefinder.llm.tools import retrieval_tool
 
         return retrieval_tool(lambda: self._services.retriever, self.settings)
+
+    def recommendations(self, user: str = "local") -> "Recommendations":
+        """What to watch next, and the tastes that it rests on."""
+        from moviefinder.recommendations import Recommendations
+
+        return Recommendations(self._services, user)
 
     def match(self, *titles: str) -> list[dict[str, Any]]:
         """For each title as someone wrote it, the catalogue's film or None."""

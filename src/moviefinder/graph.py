@@ -26,7 +26,7 @@ from moviefinder.nodes.search import search
 from moviefinder.nodes.speech import emit, say
 from moviefinder.services import Services
 from moviefinder.settings import Settings
-from moviefinder.state import State, completed, new_turn
+from moviefinder.state import Input, State, completed, new_turn
 
 if TYPE_CHECKING:
     from moviefinder.services import ChatModels
@@ -35,7 +35,7 @@ __all__ = ["build_graph", "graph"]
 
 logger = logging.getLogger(__name__)
 
-Graph = CompiledStateGraph[State, None, State, State]
+Graph = CompiledStateGraph[State, None, Input, State]
 Node = Callable[[State, Services], State]
 _NODES = (
     classify, refine, plan, search, enrich, present, give_up,
@@ -89,7 +89,7 @@ def build_graph(
 
 
 def compile_graph(services: Services, checkpointer: Checkpointer = None) -> Graph:
-    builder = StateGraph(State)
+    builder = StateGraph(State, input_schema=Input)
     for node in _NODES:
         builder.add_node(node.__name__, _bound(node, services))
         if node in _NEXT:

@@ -1,9 +1,11 @@
 """The one state that passes between the graph's nodes. Apart from `messages` it is plain JSON."""
 
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any
 
 from langchain_core.messages import AnyMessage
 from langgraph.graph.message import add_messages
+from pydantic import with_config
+from typing_extensions import TypedDict  # Before 3.12, pydantic cannot describe the standard one.
 
 from moviefinder.candidates import Candidate
 from moviefinder.dialogue.intent import Intent, Phase
@@ -44,6 +46,15 @@ class State(TypedDict, total=False):
     """What the language-model stages add to this turn's search."""
     recommending: dict[str, Any]
     """The request that the recommendations on show answer; empty if they came from a search."""
+
+
+def _messages_alone(schema: dict[str, Any]) -> None:
+    schema["properties"] = {"messages": schema["properties"]["messages"]}
+
+
+@with_config(json_schema_extra=_messages_alone)
+class Input(State):
+    """A message. A caller with no checkpointer passes the rest of the last state back too."""
 
 
 def new_search() -> State:

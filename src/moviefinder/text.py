@@ -14,9 +14,8 @@ _PLAIN = str.maketrans(
     | {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "\u0131": "i"}
 )
 _SENTENCE_END = re.compile(
-    r"(?:(?<=[.!?])|(?<=[.!?][\"\u201d)]))"
-    r"(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|Sr|Lt|vs)\.)(?<!\b(?:Mrs|Sgt|Col|Gen|Rev)\.)"
-    r"(?<!\b(?:Capt|Prof)\.) +(?=[\"\u201c(]?[A-Z0-9])|\n+"
+    r"([.!?](?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St|Jr|Sr|Lt|vs)\.)(?<!\b(?:Mrs|Sgt|Col|Gen|Rev)\.)"
+    r"(?<!\b(?:Capt|Prof)\.)[\"\u201d)]?) +(?=[\"\u201c(]?[A-Z0-9])"
 )
 
 
@@ -46,7 +45,8 @@ def fold(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
+    lines = _SENTENCE_END.sub(lambda end: f"{end[1]}\n", text).split("\n")
+    return [sentence for line in lines if (sentence := line.strip())]
 
 
 def shorten(text: str, limit: int) -> str:

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from moviefinder.cli import chat, index, library, refresh, search, titles
+from moviefinder.cli import chat, index, library, recommend, refresh, search, serve, titles
 from moviefinder.cli.common import warn
 from moviefinder.errors import MovieFinderError
 
@@ -42,7 +42,8 @@ def start(
 
 
 for panel, commands in {
-    "Find": (chat.chat, search.ask, search.search, chat.conversations),
+    "Find": (chat.chat, search.ask, search.search, recommend.recommend, chat.conversations),
+    "Serve": (serve.serve, serve.mcp),
     "Titles and your films": (titles.match, titles.compare, library.add, library.remove),
     "The catalogue": (index.setup, refresh.refresh, index.doctor, index.drop),
 }.items():

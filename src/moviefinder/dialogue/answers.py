@@ -31,7 +31,8 @@ _REPLY = re.compile(
 _LABEL = re.compile(r"(?<![\w'])([ABab12])[.:)]\s*(?=\w)")
 _HEDGE = re.compile(r"\b(?:think|believe|guess|probably|maybe|might|could|doubt|perhaps)\b")
 _DOUBT = re.compile(rf"\b{_UNSURE}\b")
-_FILLER = TALK | {"recall", "set", "idea", "if", "whether", "dunno", "had", "made", "any", "real"}
+_FILLER = TALK | {"recall", "set", "idea", "if", "whether", "dunno", "had", "made"}
+_FILLER |= {"real", "actors", "live", "action", "cartoon"}
 
 
 @dataclass(frozen=True)

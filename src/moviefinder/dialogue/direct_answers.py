@@ -39,7 +39,7 @@ _UNKNOWABLE = re.compile(
     r"|what else (?:did|has)|other films|wrote|written by|screenplay)\b"
 )
 _SUMMARY_CHARS = 700
-_NEEDS_TMDB = "That needs TMDB: set TMDB_API_KEY."
+_NEEDS_TMDB = "That needs TMDB, through TMDB_API_KEY."
 
 
 def _plain(question: str) -> str:

@@ -1,7 +1,9 @@
 """What is known about a film beyond its plot, in one shape whatever the source."""
 
 from collections.abc import Mapping
-from typing import Any, TypedDict, cast
+from typing import Any, cast
+
+from typing_extensions import TypedDict
 
 from moviefinder.catalog.film import Film
 

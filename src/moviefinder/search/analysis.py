@@ -87,6 +87,7 @@ class Vocabulary:
         self.stems = list(known)
         self._ids = {name: number for number, name in enumerate(known)}
         self._term = lru_cache(maxsize=2**17)(self._look_up)
+        self._token_term = lru_cache(maxsize=2**17)(self._first_term)
 
     def __len__(self) -> int:
         return len(self.stems)
@@ -97,6 +98,10 @@ class Vocabulary:
     def word_terms(self, folded: Iterable[str]) -> list[int]:
         return [term for term in map(self._term, folded) if term >= 0]
 
+    def rough_terms(self, text: str) -> Iterator[int]:
+        """A term or -1 for each piece between spaces: blind to phrases, and far quicker."""
+        return map(self._token_term, text.replace("-", " ").split())
+
     def typed_terms(self, text: str) -> list[int]:
         """As `terms`, with the likeliest correction added after each unknown word."""
         terms = []
@@ -106,6 +111,9 @@ class Vocabulary:
             if term >= len(self) and 4 <= len(word) <= 16 and word.isalpha():
                 terms += self._correction(word)
         return terms
+
+    def _first_term(self, token: str) -> int:
+        return next(iter(self.terms(token)), -1)
 
     def _look_up(self, word: str) -> int:
         name = stem(word)

@@ -1,13 +1,12 @@
 """Find the parts of a plot that match a text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from moviefinder.catalog.film import Film
 from moviefinder.search.analysis import words
-from moviefinder.search.documents import Floats
 from moviefinder.search.reading import Reading
 from moviefinder.search.weights import Weights
 from moviefinder.text import sentences, shorten
@@ -16,6 +15,9 @@ _ENDING_SHARE = 0.28
 _SHORTEST_WITH_AN_ENDING = 3
 _CLOSE = 0.45
 _SENTENCE_CHARS = 400
+
+Cover = dict[int, float]
+"""By place in the description, the weight that a text matches."""
 
 
 @dataclass(frozen=True)
@@ -58,53 +60,57 @@ class TextScorer:
     """Measures how much of one description each piece of text holds."""
 
     def __init__(self, reading: Reading, weights: Weights) -> None:
-        self._vocabulary, self._weights = weights.vocabulary, reading.weights
-        self._matches: dict[int, list[tuple[int, float]]] = {}
-        cosines = weights.closeness[reading.known] / 255
-        near = weights.neighbours[reading.known]
-        for place, rank in np.argwhere(cosines >= _CLOSE).tolist():
-            match = (place, float(cosines[place, rank]))
-            self._matches.setdefault(int(near[place, rank]), []).append(match)
-        for place, term in enumerate(reading.terms.tolist()):
-            self._matches.setdefault(term, []).append((place, 1.0))
+        self._vocabulary, self._total = weights.vocabulary, max(float(reading.weights.sum()), 1e-9)
+        self._telling = 0.25 * float(reading.weights.max(initial=0))
+        close = weights.closeness[reading.known] >= 255 * _CLOSE
+        places = [*range(len(reading.terms)), *np.nonzero(close)[0].tolist()]
+        terms = np.append(reading.terms, weights.neighbours[reading.known][close])
+        strengths = np.append(np.ones(len(close)), weights.closeness[reading.known][close] / 255)
+        values = strengths * reading.weights[places]
+        # A plot's word stands for the one term of the description that it serves best.
+        order = values.argsort().tolist()
+        self._matches = {
+            term: (places[at], value)
+            for at, term, value in zip(
+                order, terms[order].tolist(), values[order].tolist(), strict=True
+            )
+        }
 
     def shares(self, texts: Sequence[str]) -> list[float]:
         """For each text, from 0 to 1, the share of the description's weight that it covers."""
-        totals = self._cover(texts).sum(1) / max(float(self._weights.sum()), 1e-9)
-        return [min(float(total), 1.0) for total in totals]
+        covers = (self._cover(self._vocabulary.terms(text)) for text in texts)
+        return [min(sum(cover.values()) / self._total, 1.0) for cover in covers]
 
     def evidence(self, film: Film, count: int, spoilers: bool) -> Evidence:
         lines, ending = plot_sentences(film)
-        cover = self._cover(lines)
-        best = _covering(cover, count)
-        chosen = best if spoilers else _covering(cover[:ending], count)
+        covers = [self._cover(self._vocabulary.rough_terms(line)) for line in lines]
+        chosen = _covering(covers, count)
+        held_back = 0 if spoilers else sum(number >= ending for number in chosen)
+        if held_back:
+            chosen = _covering(covers[:ending], count)
         shown = [shorten(lines[number], _SENTENCE_CHARS) for number in sorted(chosen)]
+        tokens = " ".join(shown).replace("-", " ").split()
+        terms = self._vocabulary.rough_terms(" ".join(tokens))
         matched = {
-            word
-            for word in words(" ".join(shown))
-            for term in self._vocabulary.word_terms([word])
-            if any(self._is_telling(place) for place, _ in self._matches.get(term, ()))
+            words(token)[0]
+            for token, term in zip(tokens, terms, strict=True)
+            if term in self._matches and self._matches[term][1] >= self._telling
         }
-        held_back = 0 if spoilers else sum(number >= ending for number in best)
         return Evidence(shown, sorted(matched), held_back)
 
-    def _is_telling(self, place: int) -> bool:
-        return bool(self._weights[place] >= 0.25 * self._weights[0])
-
-    def _cover(self, texts: Sequence[str]) -> Floats:
-        cover = np.zeros((len(texts), len(self._weights)), np.float32)
-        for number, text in enumerate(texts):
-            for term in self._matches.keys() & self._vocabulary.terms(text):
-                for place, strength in self._matches[term]:
-                    cover[number, place] = max(cover[number, place], strength)
-        return cover * self._weights
+    def _cover(self, terms: Iterable[int]) -> Cover:
+        return dict(
+            sorted(map(self._matches.__getitem__, filter(self._matches.__contains__, terms)))
+        )
 
 
-def _covering(cover: Floats, count: int) -> list[int]:
+def _covering(covers: list[Cover], count: int) -> list[int]:
     """Up to `count` sentences, each adding most to what the ones before it match."""
     chosen: list[int] = []
-    least = 0.25 * cover.sum(1).max(initial=0)
-    while len(chosen) < count and (gains := cover.sum(1)).max(initial=0) > least:
-        chosen.append(int(gains.argmax()))
-        cover = (cover - cover[chosen[-1]]).clip(0)
+    gains = [sum(cover.values()) for cover in covers]
+    least = 0.25 * max(gains, default=0)
+    while len(chosen) < count and max(gains, default=0) > least:
+        chosen.append(gains.index(max(gains)))
+        known = {place for number in chosen for place in covers[number]}
+        gains = [sum(map(cover.__getitem__, cover.keys() - known)) for cover in covers]
     return chosen

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, TypedDict
+from typing import Literal
 
 import numpy as np
+from typing_extensions import TypedDict
 
 from moviefinder.catalog.genres import GENRES
 from moviefinder.search.documents import LANGUAGE_GROUPS, PLOT, TRAITS, Floats, Ints

@@ -74,6 +74,7 @@ class Filters:
 
 
 NO_FILTERS = Filters()
+PAYLOAD_KINDS = {"year": "integer", "genres": "keyword", "languages": "keyword"}
 
 
 def payload_of(film: Film) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import qdrant_edge as edge
 
 from moviefinder.errors import CatalogError
-from moviefinder.search.store import Filters, Point, Vectors
+from moviefinder.search.store import PAYLOAD_KINDS, Filters, Point, Vectors
 from moviefinder.settings.sections import QdrantSettings
 
 
@@ -42,6 +42,9 @@ class EdgeStore:
         with self._translated():
             self._folder.mkdir(parents=True)
             self._opened = edge.EdgeShard.create(str(self._folder), config)
+            for field, kind in PAYLOAD_KINDS.items():
+                schema = getattr(edge.PayloadSchemaType, kind.title())
+                self._opened.update(edge.UpdateOperation.create_field_index(field, schema))
 
     def upsert(self, points: Sequence[Point]) -> None:
         entries = [

@@ -11,10 +11,9 @@ from qdrant_client.http.exceptions import ApiException, UnexpectedResponse
 
 from moviefinder.errors import CatalogError
 from moviefinder.metrics import UPSTREAM_ERRORS
-from moviefinder.search.store import Filters, Point, Vectors
+from moviefinder.search.store import PAYLOAD_KINDS, Filters, Point, Vectors
 from moviefinder.settings.sections import QdrantSettings
 
-_PAYLOAD = {"year": "integer", "genres": "keyword", "languages": "keyword"}
 _POINTS_A_REQUEST = 250
 
 
@@ -53,7 +52,7 @@ class ServerStore:
                 shard_number=settings.shards,
                 replication_factor=settings.replicas,
             )
-            for field, kind in _PAYLOAD.items():
+            for field, kind in PAYLOAD_KINDS.items():
                 self._client.create_payload_index(
                     self._collection, field, models.PayloadSchemaType(kind)
                 )

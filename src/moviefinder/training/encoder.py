@@ -18,13 +18,16 @@ from moviefinder.training.examples import Example
 
 @dataclass(frozen=True)
 class Recipe:
-    epochs: int = 6
+    epochs: int = 4
     batch: int = 300
     negatives: int = 1500
     scale: float = 20
-    table_rate: float = 0.004
-    gain_rate: float = 0.03
-    sentence_dropout: float = 0.25
+    table_rate: float = 0.006
+    gain_rate: float = 0.015
+    sentence_dropout: float = 0.2
+    film_dropout: float = 0.3
+    runs: int = 3
+    """Tables trained from the same start and averaged, which cancels some of their noise."""
 
 
 def count_terms(texts: Sequence[Sequence[int] | Ints], size: int) -> Any:
@@ -91,7 +94,10 @@ def train_table(
         others = sampler.choice(len(odds), recipe.negatives, p=odds)
         rows, targets = np.unique([*answers[batch], *others], return_inverse=True)
         queries = _encode(damped(count_terms(texts, len(vocabulary))), table, query_gain)
-        logits = recipe.scale * queries @ _encode(film_bags[rows], table, film_gain).T
+        films = film_bags[rows]
+        films.data *= sampler.random(films.nnz, np.float32) >= recipe.film_dropout
+        films.eliminate_zeros()
+        logits = recipe.scale * queries @ _encode(films, table, film_gain).T
         optimiser.zero_grad()
         torch.autograd.backward(
             functional.cross_entropy(logits, torch.tensor(targets[: len(batch)]))

@@ -16,7 +16,6 @@ from moviefinder.text import sentences
 @dataclass(frozen=True)
 class Example:
     text: str
-    answer: str
     row: int
     """The answer's place in the catalogue, or -1."""
     is_post: bool = True
@@ -37,7 +36,7 @@ def read_rows(path: Path, *needed: str) -> list[dict[str, Any]]:
 
 def read_examples(path: Path, rows: dict[str, int], is_post: bool = True) -> list[Example]:
     return [
-        Example(row["text"], row["answer"], rows.get(row["answer"], -1), is_post)
+        Example(row["text"], rows.get(row["answer"], -1), is_post)
         for row in read_rows(path, "text", "answer")
     ]
 

@@ -72,16 +72,15 @@ def train_first_stage(
     lower_case = np.append(material.lexicon.lower_case, np.float32(0))
     term_weight = term_weights(used, counts[rows], share, lower_case)
     gains = np.sqrt((term_weight + 0.15) * idf) * (0.4 + 0.6 * lower_case)
-    table, query_gain, film_gain = train_table(
-        material.start,
-        (gains, idf * (0.25 + 0.75 * lower_case)),
-        examples,
-        bags := damped(counts),
-        asked + 0.02 * np.log1p(documents.ratings[:, 1]) + 0.01,
-        vocabulary,
-        recipe,
-        seed,
-    )
+    starting_gains, bags = (gains, idf * (0.25 + 0.75 * lower_case)), damped(counts)
+    popularity = asked + 0.02 * np.log1p(documents.ratings[:, 1]) + 0.2
+    runs = [
+        train_table(
+            material.start, starting_gains, examples, bags, popularity, vocabulary, recipe, run
+        )
+        for run in range(100 * seed, 100 * seed + recipe.runs)
+    ]
+    table, query_gain, film_gain = (np.mean(parts, 0) for parts in zip(*runs, strict=True))
     table[-1] = 0
     scale = np.abs(table).max(1).clip(1e-6) / 127
     table = np.rint(table / scale[:, None]).astype(np.int8)
@@ -111,11 +110,12 @@ def train_first_stage(
 
 def _recollections(material: Material, examples: Sequence[Example], used: Any) -> dict[str, Any]:
     """For each film, how often it is asked about and in which words."""
-    posts = Counter(example.answer for example in examples if example.is_post)
+    answers = [material.films[example.row].film_id for example in examples]
+    posts = Counter(name for name, each in zip(answers, examples, strict=True) if each.is_post)
     listed = {film.film_id for film in material.films} & material.asked.keys()
-    film_ids = sorted(listed | {example.answer for example in examples})
+    film_ids = sorted(listed | {*answers})
     slots = {film_id: slot for slot, film_id in enumerate(film_ids)}
-    owners = ([slots[example.answer] for example in examples], np.arange(len(examples)))
+    owners = ([slots[name] for name in answers], np.arange(len(examples)))
     totals = sp.csr_matrix((np.ones(len(examples)), owners), (len(slots), len(examples))) @ used
     totals.eliminate_zeros()
     totals.sort_indices()

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,9 @@ import torch
 from moviefinder.catalog.film import Film
 from moviefinder.search.analysis import stem, words
 from moviefinder.search.documents import PLOT, Documents, Floats
+from moviefinder.search.encoders import SentenceTransformerEncoder
 from moviefinder.search.reading import unit
+from moviefinder.search.weights import pack_names, unpack_names
 
 _CASED_WORD = re.compile(r"[^\W\d_]+")
 _NAME_VALUE = 0.12  # Characters' names fill plots, but people do not remember them.
@@ -56,12 +59,19 @@ def choose_lexicon(films: Iterable[Film], posts: Iterable[str], size: int) -> Le
     return Lexicon(chosen, [spelling[name] for name in chosen], np.array(lower_case, np.float32))
 
 
-def model_vectors(lexicon: Lexicon, model: str) -> Floats:
+def model_vectors(spellings: list[str], model: str, cache: Path | None) -> Floats:
     """What a pretrained sentence encoder makes of each word on its own."""
-    from sentence_transformers import SentenceTransformer
-
-    encoded = SentenceTransformer(model, device="cpu").encode(lexicon.spellings, batch_size=256)
-    return np.asarray(encoded, np.float32)
+    known: dict[str, Floats] = {}
+    path = cache / f"{model.replace('/', '--')}.npz" if cache else None
+    if path and path.exists():
+        with np.load(path) as saved:
+            known = dict(zip(unpack_names(saved["words"]), saved["vectors"], strict=True))
+    if missing := [word for word in spellings if word not in known]:
+        known |= zip(missing, SentenceTransformerEncoder(model, 256).encode(missing), strict=True)
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            np.savez(path, words=pack_names([*known]), vectors=np.stack([*known.values()]))
+    return np.stack([known[word] for word in spellings])
 
 
 def context_vectors(documents: Documents, size: int, dimensions: int) -> Floats:
@@ -88,9 +98,9 @@ def context_vectors(documents: Documents, size: int, dimensions: int) -> Floats:
     return np.asarray((basis @ left * spread**0.5)[:, :dimensions], np.float32)
 
 
-def blend_vectors(parts: Iterable[tuple[Floats, float]], dimensions: int) -> Floats:
-    """One unit vector a stem from several weighted views of it."""
-    joined = np.hstack([weight * unit(part - part.mean(0)) for part, weight in parts])
+def blend_vectors(views: Iterable[Floats], dimensions: int) -> Floats:
+    """One unit vector a stem from several views of it."""
+    joined = np.hstack([unit(view - view.mean(0)) for view in views])
     spread, axes = np.linalg.eigh(joined.T @ joined)
     # Flattening the spectrum keeps a few broad topics from drowning the specific words.
     return unit(joined @ (axes[:, -dimensions:] / spread[-dimensions:] ** 0.25))

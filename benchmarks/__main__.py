@@ -1,0 +1,27 @@
+"""Usage: scripts/benchmark [NAME] ARGUMENTS. Each benchmark takes --help."""
+
+import importlib
+import os
+import sys
+
+NAMES = {
+    "search": "quality, latency and memory beside the peers (the default)",
+    "speed": "latency and memory against the fixed references",
+    "dialogue": "simulated conversations",
+    "messages": "the classifier, and the test of whether text describes a film",
+    "scale": "ten times the catalogue, and HNSW's recall",
+    "with-model": "the configured language model beside the keyless finder",
+    "titles": "title matching",
+    "recommend": "recommendations",
+    "load": "the server under load",
+    "faults": "kills and outages",
+}
+
+if __name__ == "__main__":
+    arguments = sys.argv[1:]
+    if not arguments or arguments[0] in ("-h", "--help"):
+        print(__doc__, *(f"  {name:<11} {about}" for name, about in NAMES.items()), sep="\n")
+        sys.exit(0)
+    name = arguments.pop(0) if arguments[0] in NAMES else "search"
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    importlib.import_module(f"benchmarks.{name.replace('-', '_')}").main(arguments)
