@@ -1,5 +1,6 @@
 """Gather the films, from the starter alone or from the public sources too, and index them."""
 
+from functools import partial
 from typing import TypedDict
 
 from moviefinder.catalog.film import Film
@@ -29,6 +30,7 @@ def set_up(
     from moviefinder.catalog.merge import coverage, merge_sources
     from moviefinder.catalog.starter import starter_films
     from moviefinder.library.own_films import with_own_films
+    from moviefinder.recommend.sources import write_models
     from moviefinder.refresh.store import with_refreshed
     from moviefinder.search.build import build_index, shipped_weights
 
@@ -53,7 +55,8 @@ def set_up(
                 ) from error
             films = merge_sources(sources, films, shipped_weights(settings).asked_slots, progress)
         films = with_own_films(settings, with_refreshed(settings, films))
-        build_index(settings, films, starter, progress)
+        models = partial(write_models, films, sources.get("movielens", []))
+        build_index(settings, films, starter, progress, also=models)
     return SetupReport(
         films=len(films), starter=starter, sources=sorted(sources), coverage=coverage(films)
     )

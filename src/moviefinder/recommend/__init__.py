@@ -1,0 +1,1 @@
+"""What to watch next: candidates from ratings, credits and plots, blended and explained."""

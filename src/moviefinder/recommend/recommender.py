@@ -1,0 +1,80 @@
+"""Recommendations for one generation of the index, cached."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+
+from moviefinder.cache import Cache
+from moviefinder.catalog.film import Film
+from moviefinder.errors import InputError, NotFoundError
+from moviefinder.library.tastes import Tastes
+from moviefinder.metadata.facts import TMDB_ID
+from moviefinder.metadata.service import Metadata
+from moviefinder.metrics import CACHE_LOOKUPS, DEGRADED
+from moviefinder.recommend.profile import Profile
+from moviefinder.recommend.request import MAX_LIMIT, Answer, Request
+from moviefinder.recommend.selection import Selection
+from moviefinder.recommend.sources import open_signals
+from moviefinder.recommend.wishes import Wishes, read_wishes
+from moviefinder.search.engine import Engine
+from moviefinder.settings import Settings
+
+_REMEMBERED_IDS = 50_000
+
+
+class Recommender:
+    """Safe to share between threads."""
+
+    def __init__(
+        self, engine: Engine, tastes: Tastes, metadata: Metadata, cache: Cache, settings: Settings
+    ) -> None:
+        metadata.prefetch_trending()
+        self._engine, self._tastes, self._metadata = engine, tastes, metadata
+        self._cache, self._settings = cache, settings
+        self._signals = open_signals(engine.index)
+        self._row_of = lru_cache(_REMEMBERED_IDS)(engine.index.catalog.row_of)
+        # Processes that share a cache may be set up differently.
+        tmdb = (metadata.has_tmdb, settings.tmdb.region, settings.tmdb.language)
+        self._scope = (
+            engine.index.folder,
+            settings.recommend,
+            settings.catalog.include_adult,
+            tmdb,
+        )
+
+    def read_wishes(
+        self, text: str, earlier: Wishes | None = None, beside: Sequence[Film] = ()
+    ) -> Wishes:
+        return read_wishes(text, self._signals.graph, earlier, beside)
+
+    def recommend(self, request: Request, user: str) -> Answer:
+        if not 1 <= request["limit"] <= MAX_LIMIT:
+            raise InputError(f"The limit must be from 1 to {MAX_LIMIT}.")
+        # The version is read before the tastes, so a list is never newer-keyed than its content.
+        version = self._tastes.version(user)
+        if request["aim"] == "trending" or (request["aim"] == "for_me" and not version):
+            self._metadata.prefetch_trending(wait=True)
+        trending = self._metadata.trending() or []
+        # Nothing is ever invalidated: a change of tastes or catalogue makes a new key.
+        named = json.dumps([user, version, request, trending, repr(self._scope)], sort_keys=True)
+        key = f"recommend:{hashlib.sha256(named.encode()).hexdigest()[:32]}"
+        answer: Answer | None = self._cache.get(key)
+        CACHE_LOOKUPS.labels("recommend", "miss" if answer is None else "hit").inc()
+        if answer is None:
+            tastes = self._tastes.list(user)
+            outside = [taste.film_id for taste in tastes if taste.film_id.startswith(TMDB_ID)]
+            request = {**request, "passed": [*request["passed"], *outside]}
+            selection = Selection(self._engine, self._signals, self._metadata, request)
+            seeds = [self._film(film_id) for film_id in request["like"]]
+            answer = selection.make(Profile.of_tastes(tastes, self._row_of), seeds, trending)
+            if selection.is_whole:
+                self._cache.set(key, answer, self._settings.recommend.cache_ttl)
+        for source in answer["degraded"]:
+            DEGRADED.labels(f"recommend_{source}").inc()
+        return answer
+
+    def _film(self, film_id: str) -> Film:
+        if film := self._engine.index.catalog.get(film_id) or self._metadata.film(film_id):
+            return film
+        raise NotFoundError("That film is no longer in the catalogue. Name another.")

@@ -1,0 +1,228 @@
+"""The making of one list: signals, wishes, candidates, variety and reasons."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from moviefinder.candidates import Candidate, candidate_of
+from moviefinder.catalog.film import Film
+from moviefinder.metadata.service import Metadata
+from moviefinder.recommend.audience import CHILDREN, FAMILY, HORROR, audience_of
+from moviefinder.recommend.blend import Aim, Blend, best
+from moviefinder.recommend.film_graph import THEME
+from moviefinder.recommend.profile import LIKED, Profile
+from moviefinder.recommend.reasons import reasons_for
+from moviefinder.recommend.request import Answer, Basis, Request
+from moviefinder.recommend.shelf import Mask, Shelf, meets_live, needs_live_facts
+from moviefinder.recommend.signals import PARTS, Signals
+from moviefinder.recommend.trending import Hot
+from moviefinder.recommend.variety import Option, varied
+from moviefinder.recommend.wishes import Wishes, describe
+from moviefinder.search.documents import Floats
+from moviefinder.search.engine import Engine
+from moviefinder.search.passages import Evidence
+from moviefinder.search.reading import unit
+
+_FAME, _QUALITY = PARTS.index("fame"), PARTS.index("quality")
+_COLLABORATIVE, _CONTENT = (
+    slice(PARTS.index("people")),
+    slice(PARTS.index("people"), PARTS.index("era")),
+)
+_FEW_SIGNALS = 3
+_SAME_GENRES: dict[Aim, float] = {"for_me": 0, "similar": 0.1, "trending": 1.5}
+_SPARE, _LIVE_BATCH, _LIVE_MOST = 30, 15, 60
+_ANCHORS = 12
+_TAGGED_ENOUGH, _ON_TOPIC, _TOPIC_FILMS = 20, 0.7, 400
+_BY_GENRE = (
+    "Family-friendly is judged by genre where there is no age rating, so check before you watch."
+)
+_GUESSED_FAME = "Without ratings, what is popular is a guess from credits and forum questions."
+
+
+class Selection:
+    """Used once. `is_whole` turns false if an outside call failed, and the list is not to be kept."""
+
+    def __init__(
+        self, engine: Engine, signals: Signals, metadata: Metadata, request: Request
+    ) -> None:
+        self._engine, self._signals, self._metadata = engine, signals, metadata
+        self._request, self._wishes = request, Wishes(**request["wishes"])
+        self._index, self._settings = engine.index, engine.settings
+        self._notices: list[str] = []
+        self._degraded: list[str] = []
+        self.is_whole = True
+
+    def make(self, history: Profile, seeds: Sequence[Film], trending: Sequence[int]) -> Answer:
+        request, asked = self._request, self._request["aim"]
+        starts = [self._option(film, self._index.catalog.row_of(film.film_id)) for film in seeds]
+        rows = [start.row for start in starts if start.row is not None]
+        profile = Profile.of_films(rows) if seeds else history
+        if seeds and not rows:
+            parts = self._signals.parts_of_outsider(seeds[0], starts[0].vector)
+        else:
+            parts = self._signals.parts(profile)
+        aim = self._fall_back(parts, len(seeds) or profile.signals)
+        hot = Hot.of(trending, self._index, self._metadata if aim == "trending" else None)
+        self.is_whole = hot.is_whole
+        _heat(parts, hot, len(trending), leads=aim == "trending")
+
+        allowed = self._index.showable & self._wanted(profile, seeds)
+        passed = map(self._index.catalog.row_of, request["passed"])
+        allowed[[*history.rows, *rows, *(row for row in passed if row is not None)]] = False
+        blend = Blend.load(aim, self._settings.recommend.weights.get(aim, {}))
+        options = self._checked_live(self._ranked(blend, parts, allowed, hot, len(trending)))
+        if not starts and aim == "similar":
+            starts = [self._at(row) for row in profile.rows[profile.values > 0]]
+        chosen = varied(options, request["limit"], starts, _SAME_GENRES[aim])
+
+        candidates: list[Candidate] = []
+        confidence, most = 1.0, max(blend.matrix.clip(0).sum(), options[0].score if options else 0)
+        for option in chosen:
+            place = (
+                hot.outsiders.get(option.film) if option.row is None else hot.rows.get(option.row)
+            )
+            anchors = starts or self._anchors(option, profile)
+            reasons = reasons_for(option, anchors, self._signals, place)
+            confidence = min(confidence, max(option.score / (most or 1), 0))
+            candidates.append(candidate_of(option.film, confidence, Evidence(reasons, [], 0)))
+        basis: Basis = asked
+        if aim == "trending":
+            is_hot = any(option.row is None or option.row in hot.rows for option in chosen)
+            basis = "trending" if is_hot else "popular"
+        self._note_shortfalls(basis, len(chosen), bool(trending))
+        return Answer(
+            candidates=candidates, basis=basis, notices=self._notices, degraded=self._degraded
+        )
+
+    def _fall_back(self, parts: Floats, signals: int) -> Aim:
+        if self._request["aim"] == "trending" or not signals:
+            return "trending"
+        if not parts[_COLLABORATIVE].any():
+            lack = "Nobody in the MovieLens sample rated the films that this list starts from"
+            if not self._signals.collaborative:
+                lack = "This catalogue has no viewers' ratings"
+            self._degrade("collaborative", f"{lack}, so it goes by credits, genres and plots.")
+            if not (parts[_CONTENT] > 0).any():
+                self._degrade("graph", "Too little is known of them for that, too.")
+                return "trending"
+        return "similar" if signals <= _FEW_SIGNALS else self._request["aim"]
+
+    def _wanted(self, profile: Profile, seeds: Sequence[Film]) -> Mask:
+        wishes, documents = self._wishes, self._index.ranker.documents
+        audiences, has_tmdb = self._signals.graph.audiences, self._metadata.has_tmdb
+        ratings = None
+        if self._index.manifest.has_ratings:
+            ratings = np.round(documents.ratings[:, 0] * 2, 1)
+        elif not has_tmdb and wishes.pop("min_rating", None) is not None:
+            self._notices.append("This catalogue has no ratings, so none was asked of these films.")
+        if not has_tmdb and wishes.pop("services", None):
+            self._notices.append("Where a film streams was not checked. That needs TMDB_API_KEY.")
+        shelf = Shelf(self._signals.graph, documents.years, documents.traits, ratings)
+        fits = shelf.meeting(wishes, has_tmdb)
+        if "topic" in wishes:
+            fits &= self._on_topic(wishes["topic"])
+
+        liked = [*map(audience_of, seeds)] or audiences[profile.rows[profile.values > 0]].tolist()
+        wants_horror = not seeds and "horror" in wishes.get("genres", [])
+        if liked and min(liked) <= FAMILY and not wants_horror and HORROR not in liked:
+            fits &= audiences != HORROR
+        # Someone who names an adult kind of film, and no film, is not choosing for a child.
+        if liked and max(liked) == CHILDREN and (seeds or not wishes):
+            fits &= audiences <= FAMILY if wishes.get("family", True) else True
+        return fits
+
+    def _on_topic(self, topic: str) -> Mask:
+        graph = self._signals.graph
+        fits = graph.having(THEME, topic) | graph.having(THEME, topic.removesuffix("s"))
+        if fits.sum() < _TAGGED_ENOUGH:
+            cosines = self._signals.plot_cosines(self._engine.encode([topic])[0])
+            nearest = best(cosines, _TOPIC_FILMS)
+            fits[nearest[cosines[nearest] > _ON_TOPIC * cosines.max()]] = True
+        return fits
+
+    def _ranked(
+        self, blend: Blend, parts: Floats, allowed: Mask, hot: Hot, size: int
+    ) -> list[Option]:
+        limit, live = self._request["limit"], self._metadata.has_tmdb
+        per_source = max(self._settings.recommend.candidates_per_source, limit)
+        rows, scores = blend.rank(parts, allowed, per_source)
+        kept = limit + (_LIVE_MOST if live and needs_live_facts(self._wishes) else _SPARE)
+        options = [
+            replace(self._at(row), score=score)
+            for row, score in zip(rows[:kept].tolist(), scores.tolist(), strict=False)
+        ]
+        films = [film for film in hot.outsiders if film.film_id not in self._request["passed"]]
+        if films and "topic" not in self._wishes:
+            # Nothing says how an outsider suits the user, so it is taken to do so as the rest do.
+            weights = blend.matrix.sum(0)
+            personal = np.median(weights[:_FAME] @ parts[:_FAME, rows[:kept]]) if len(rows) else 0
+            for film, fits in zip(films, Shelf.of(films).meeting(self._wishes, True), strict=True):
+                score = float(personal + weights[_FAME] * _fame_at(hot.outsiders[film], size))
+                options += [replace(self._option(film, None), score=score)] * bool(fits)
+        return sorted(options, key=lambda option: -option.score)
+
+    def _checked_live(self, options: list[Option]) -> list[Option]:
+        wishes, passed, unrated = self._wishes, [], False
+        if not self._metadata.has_tmdb or not needs_live_facts(wishes):
+            if wishes.get("family"):
+                self._notices.append(_BY_GENRE)
+            return options
+        for start in range(0, len(options), _LIVE_BATCH):
+            batch = options[start : start + _LIVE_BATCH]
+            facts, problems = self._metadata.facts([option.film for option in batch])
+            for option, known in zip(batch, facts, strict=True):
+                if meets_live(wishes, option.film, known, self._settings.tmdb.region):
+                    passed.append(option)
+                    unrated |= not known["age_rating"]
+            self._notices += problems
+            self.is_whole &= not problems
+            if problems or len(passed) >= 2 * self._request["limit"]:
+                break
+        if unrated and wishes.get("family"):
+            self._notices.append(_BY_GENRE)
+        return passed
+
+    def _anchors(self, option: Option, profile: Profile) -> list[Option]:
+        """Of the films that the user liked, the latest and those nearest to this one."""
+        kept = profile.values == LIKED if (profile.values == LIKED).any() else profile.values > 0
+        rows = profile.rows[kept]
+        nearness = self._index.ranker.profiles.similarity(rows, option.vector)
+        places = np.union1d(np.arange(len(rows))[:_ANCHORS], best(nearness, _ANCHORS))
+        return [self._at(row) for row in rows[places]]
+
+    def _note_shortfalls(self, basis: Basis, count: int, has_list: bool) -> None:
+        if basis == "popular" and self._metadata.has_tmdb and not has_list:
+            self._degrade("trending", "TMDB's list did not arrive, so these are popular films.")
+        elif basis == "popular" and not self._index.manifest.has_ratings:
+            self._notices.append(_GUESSED_FAME)
+        if count < self._request["limit"]:
+            wished = f" that fit your wishes ({said})" if (said := describe(self._wishes)) else ""
+            self._notices.append(
+                f"I found {f'only {count}' if count else 'no'} film{'s' * (count != 1)}{wished}."
+            )
+
+    def _degrade(self, source: str, notice: str) -> None:
+        self._degraded.append(source)
+        self._notices.append(notice)
+
+    def _at(self, row: int) -> Option:
+        return self._option(self._index.catalog.at(row), int(row))
+
+    def _option(self, film: Film, row: int | None) -> Option:
+        if row is None:
+            return Option(film, None, self._engine.encode([f"{film.lead} {film.plot}"])[0])
+        return Option(film, row, unit(self._index.ranker.profiles.vectors[row].astype(np.float32)))
+
+
+def _heat(parts: Floats, hot: Hot, size: int, leads: bool) -> None:
+    """A trending film counts as famous; in a trending list it comes before any that is only that."""
+    for row, place in hot.rows.items():
+        if leads:
+            parts[_FAME, row], parts[_QUALITY, row] = _fame_at(place, size), 0
+        else:
+            parts[_FAME, row] = max(parts[_FAME, row], 1 - 0.3 * place / size)
+
+
+def _fame_at(place: int, size: int) -> float:
+    return 10 - float(np.log1p(place) / np.log1p(size))
