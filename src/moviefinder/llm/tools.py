@@ -53,7 +53,7 @@ def retrieval_tool(
     return StructuredTool.from_function(
         retrieve,
         name="retrieval_tool",
-        description=f"Search {scope}. Returns the most relevant passages, best first, with sources.",
+        description=f"Search {scope}. Returns the relevant passages, best first, with sources.",
         args_schema=Retrieval,
     )
 

@@ -1,8 +1,11 @@
 """Answer a question about the confirmed film, or about one of the candidates."""
 
+from functools import cache
+
 from moviefinder.candidates import label_of
 from moviefinder.dialogue import wording
 from moviefinder.dialogue.direct_answers import answer_directly, wants_spoilers
+from moviefinder.llm.ledger import accounting
 from moviefinder.metadata.facts import Facts
 from moviefinder.nodes.speech import say
 from moviefinder.services import Services
@@ -19,11 +22,21 @@ def answer(state: State, services: Services) -> State:
         services.settings.conversation.spoilers or state["spoilers"] or wants_spoilers(question)
     )
 
+    @cache
     def facts() -> Facts:
         [known], problems = services.metadata.facts([film])
         notices.extend(problems)
         return known
 
-    text = answer_directly(question, film, facts, services.retriever, spoilers)
+    text, retriever = "", services.retriever
+    with accounting(state["tokens"], []) as ledger:
+        if stage := services.models.stage("qa"):
+            from moviefinder.llm.agent import answer_question
+            from moviefinder.llm.film_tools import FilmTools
+
+            tools = FilmTools(film, facts, retriever, services.settings, spoilers)
+            text = answer_question(stage, tools, question, state["messages"][:-1])
+    text = text or answer_directly(question, film, facts, retriever, spoilers)
     opening = f"{label_of(subject)} it is." if intent["kind"] == "pick" else ""
-    return say(wording.paragraphs(opening, text), notices)
+    reply = say(wording.paragraphs(opening, text), notices + ledger.notices)
+    return {**reply, "tokens": ledger.tokens}

@@ -6,6 +6,7 @@ from moviefinder.catalog.film import Film
 from moviefinder.dialogue import classifier
 from moviefinder.dialogue.intent import Intent, Scene
 from moviefinder.errors import InputError
+from moviefinder.llm.ledger import accounting
 from moviefinder.services import Services
 from moviefinder.state import State, new_turn
 from moviefinder.text import checked_text, shorten
@@ -17,7 +18,8 @@ def classify(state: State, services: Services) -> State:
     # One place is left for this turn's reply.
     dropped = messages[: -(settings.conversation.max_messages - 1)]
     edits: list[AnyMessage] = [RemoveMessage(id=old.id or "") for old in dropped]  # type: ignore[misc]
-    update: State = {**state, **new_turn(), "messages": edits}
+    # The last plan stays for the next to build on, as it holds the clues' translations.
+    update: State = {**state, **new_turn(), "plan": state["plan"], "messages": edits}
     try:
         if not isinstance(newest.content, str) and newest.content and not newest.text.strip():
             raise InputError("I can't look at images or files. Please describe the film in words.")
@@ -26,7 +28,7 @@ def classify(state: State, services: Services) -> State:
         update["intent"] = Intent(kind="invalid", problem=str(error))
         text = shorten(_text_of(newest)[:400], 200) or "(no text)"
     else:
-        update["intent"] = classifier.classify(text, scene_of(state, services))
+        update |= _read(text, scene_of(state, services), services)
         if "intent" not in state:
             update["clues"] = state["clues"] or _earlier_clues(
                 messages[:-1], settings.search.max_chars
@@ -34,6 +36,17 @@ def classify(state: State, services: Services) -> State:
     if newest.id and text != newest.content:  # Images and oversized text stay out of the state.
         edits.append(HumanMessage(text, id=newest.id))
     return update
+
+
+def _read(text: str, scene: Scene, services: Services) -> State:
+    intent = classifier.classify(text, scene)
+    if not (intent.get("guessed") and (stage := services.models.stage("classifier"))):
+        return State(intent=intent)
+    from moviefinder.llm.classifier import reconsider
+
+    with accounting({}, []) as ledger:
+        intent = reconsider(stage, intent, scene)
+    return State(intent=intent, tokens=ledger.tokens, notices=ledger.notices)
 
 
 def scene_of(state: State, services: Services) -> Scene:

@@ -1,0 +1,45 @@
+"""Check a model's prose against what it was given."""
+
+import re
+
+from moviefinder.llm.replies import links_in
+from moviefinder.search.analysis import stem, words
+from moviefinder.text import fold
+
+# A capital that no sentence, line, list item or quotation begins with.
+_NAME = re.compile(r"(?<=[\w,;] )[^\W\d_a-z][^\W\d_]{2,}")
+_FIGURE = re.compile(r"\d+\.\d+|\d{3,}")
+_ALWAYS_KNOWN = "wikipedia wikidata tmdb movielens justwatch english"
+_STEM_LETTERS = 5
+_LEAST_SHARE, _LEAST_WORDS = 0.4, 8
+
+
+def invents(text: str, evidence: str) -> bool:
+    """Whether the text has a name, a figure or a link that the evidence lacks."""
+    known, links = _stems(f"{evidence} {_ALWAYS_KNOWN}"), set(links_in(evidence))
+    figures = set(_FIGURE.findall(evidence.replace(",", "")))
+    names = [name for name in _NAME.findall(text) if name[0].isupper()]
+    return not (
+        links.issuperset(links_in(text))
+        and figures.issuperset(_FIGURE.findall(text.replace(",", "")))
+        and known.issuperset(_stems(" ".join(names)))
+    )
+
+
+def strays(text: str, evidence: str) -> bool:
+    """Whether most of the text is about something other than the evidence."""
+    own = _stems(text)
+    return len(own) >= _LEAST_WORDS and len(own & _stems(evidence)) < _LEAST_SHARE * len(own)
+
+
+def overlap(text: str, evidence: str) -> int:
+    return len(_stems(text) & _stems(evidence))
+
+
+def mentions(text: str, title: str) -> bool:
+    plain, name = (" ".join(re.findall(r"\w+", fold(each))) for each in (text, title))
+    return f" {name} " in f" {plain} "
+
+
+def _stems(text: str) -> set[str]:
+    return {stem(word)[:_STEM_LETTERS] for word in words(text)} - {""}

@@ -1,0 +1,169 @@
+"""One stage's model, behind its timeout, its token budget and its provider's outages."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.messages.ai import add_usage
+
+from moviefinder.llm import ledger
+from moviefinder.llm.endpoints import StageName
+from moviefinder.llm.failures import ModelFailure, Unsupported, diagnose
+from moviefinder.llm.prompts import BYTES_PER_TOKEN, DATA_RULE, prompt, size
+from moviefinder.llm.replies import BadReply, first_object, spoken
+from moviefinder.llm.shapes import Shape
+from moviefinder.llm.threads import until
+from moviefinder.metrics import UPSTREAM_ERRORS
+from moviefinder.settings.sections import LlmSettings, StageSettings
+
+logger = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+_TEMPLATE_TOKENS = 80
+_WORTH_WAITING = 0.25
+
+
+@dataclass
+class Outage:
+    """Shared by the stages of one provider."""
+
+    until: float = 0.0
+    reason: str = ""
+
+
+class Stage:
+    """Its calls raise ModelFailure, and nothing else. Make them within `or_keyless`."""
+
+    def __init__(
+        self,
+        name: StageName,
+        label: str,
+        llm: LlmSettings,
+        build: Callable[[int], BaseChatModel],
+        outage: Outage,
+        takes_schemas: bool,
+    ) -> None:
+        self.name, self.label, self.llm = name, label, llm
+        self.settings: StageSettings = getattr(llm, name)
+        self.max_tokens = min(self.settings.max_tokens, llm.context_tokens // 4)
+        self.takes_schemas, self.takes_tools = takes_schemas, True
+        self._build, self.outage = build, outage
+        self._model: BaseChatModel | None = None
+
+    def room(self, task: str) -> int:
+        """How many bytes of data fit in the context beside this task and the reply."""
+        tokens = self.llm.context_tokens - self.max_tokens - _TEMPLATE_TOKENS
+        return tokens * BYTES_PER_TOKEN - size(task + DATA_RULE)
+
+    def model(self) -> BaseChatModel:
+        """Built outside any timeout, as importing and loading are not the provider's delay."""
+        if time.monotonic() < self.outage.until:
+            raise ModelFailure(self.outage.reason)
+        with self.diagnosing():
+            self._model = self._model or self._build(self.max_tokens)
+        return self._model
+
+    def json(self, task: str, data: dict[str, Any], shape: Shape) -> dict[str, Any]:
+        """An object with some field of the shape. The task must spell the shape out too."""
+        messages, reply = prompt(task, data), None
+        deadline = self.deadline()
+        if self.takes_schemas:
+            form = {"type": "json_schema", "json_schema": {"name": self.name, "schema": shape}}
+            try:
+                reply = self._invoke(messages, deadline, response_format=form)
+            except Unsupported:
+                logger.info("%s: asking again without a schema", self.name)
+        if reply is None:
+            reply = self._invoke(messages, deadline)
+            self.takes_schemas = False
+        found = (
+            reply.tool_calls[0]["args"] if reply.tool_calls else first_object(spoken(reply.text))
+        )
+        with self.diagnosing():
+            if not found or not found.keys() & shape["properties"]:
+                raise BadReply
+        return found
+
+    def text(self, task: str, data: dict[str, Any], deadline: float | None = None) -> str:
+        return spoken(self._invoke(prompt(task, data), deadline or self.deadline()).text)
+
+    def stream(self, task: str, data: dict[str, Any]) -> Iterator[str]:
+        """All that the model has written so far, again and again."""
+        model, messages = self.model(), prompt(task, data)
+        written, usage = "", None
+        try:
+            for chunk in self.guarded(lambda: model.stream(messages), self.deadline()):
+                written += chunk.text
+                usage = add_usage(usage, chunk.usage_metadata) if chunk.usage_metadata else usage
+                yield written
+        finally:
+            if written or usage:
+                self.count(messages, AIMessage(written, usage_metadata=usage))
+
+    def deadline(self) -> float:
+        self.model()
+        return time.monotonic() + self.settings.timeout
+
+    def guarded(self, call: Callable[[], Iterable[Item]], deadline: float) -> Iterator[Item]:
+        """What the call yields. A brief refusal is tried once more, unless something has come."""
+        may_retry = True
+        with self.diagnosing():
+            while True:
+                try:
+                    for item in until(deadline, call):
+                        may_retry = False
+                        yield item
+                    break
+                except Exception as error:
+                    pause = diagnose(error, self.name, self.settings.timeout).pause
+                    patience = _WORTH_WAITING * (deadline - time.monotonic())
+                    if not may_retry or pause is None or pause > patience:
+                        raise
+                    may_retry = False
+                    time.sleep(pause)
+        self.outage.until = 0.0
+
+    def count(self, messages: Iterable[BaseMessage], reply: AIMessage) -> None:
+        if usage := reply.usage_metadata:
+            ledger.record_tokens(self.name, usage["input_tokens"], usage["output_tokens"])
+        else:  # An estimate, for a model that reports nothing.
+            read = sum(len(message.text) for message in messages)
+            ledger.record_tokens(self.name, read // 4 + 1, len(reply.text) // 4 + 1)
+
+    @contextmanager
+    def diagnosing(self) -> Iterator[None]:
+        """Turns whatever is raised within into a ModelFailure, and notes an outage."""
+        try:
+            yield
+        except ModelFailure:
+            raise
+        except Exception as error:
+            found = diagnose(error, self.name, self.settings.timeout)
+            logger.info("%s: %s (%s)", self.name, found.failure, type(error).__name__)
+            UPSTREAM_ERRORS.labels("llm").inc()
+            if usage := getattr(getattr(error, "completion", None), "usage", None):
+                ledger.record_tokens(self.name, usage.prompt_tokens, usage.completion_tokens)
+            if found.is_outage:
+                self.outage.reason = str(found.failure)
+                self.outage.until = time.monotonic() + self.llm.retry_after
+            raise found.failure from None
+
+    @contextmanager
+    def or_keyless(self) -> Iterator[None]:
+        """A failure ends the block with a notice, and the caller goes on without the model."""
+        try:
+            yield
+        except (ModelFailure, BadReply) as error:
+            failure = diagnose(error, self.name, self.settings.timeout).failure
+            ledger.record_fallback(self.name, f"{failure} I went on without it.")
+
+    def _invoke(self, messages: list[BaseMessage], deadline: float, **options: Any) -> AIMessage:
+        model = self.model()
+        [reply] = self.guarded(lambda: [model.invoke(messages, **options)], deadline)
+        self.count(messages, reply)
+        return reply
