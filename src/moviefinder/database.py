@@ -64,6 +64,11 @@ class Database:
         with self._engine.reading() as connection:
             return Transaction(connection).execute(sql, params)
 
+    def scrub(self) -> None:
+        """Empty SQLite's log, in which deleted rows would linger."""
+        if isinstance(self._engine, _Sqlite):
+            self.query("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         """Let go of the connections. Later use opens new ones."""
         self._engine.close()

@@ -69,7 +69,7 @@ def read_number(cell: str) -> float | None:
 
 def read_rating(cell: str | None, scale: int) -> float | None:
     """Out of five. A cell may give its own scale: "8/10", "80%" or stars."""
-    text = filled(cell).replace("\ufe0f", "")
+    text = filled(cell)[:100].replace("\ufe0f", "")
     if not text:
         return None
     if re.fullmatch(r"[*\u2605\u2b50]{0,5}\xbd?\u2606*", text):

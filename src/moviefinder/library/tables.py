@@ -156,7 +156,7 @@ def _plain_list(
     rows: list[Row] = []
     first = True
     for number, line in lines:
-        text = _clean(line)
+        text = _clean(line[:1000])
         if _NO_FILM.fullmatch(text):
             continue
         if not (first and heading_key(text) in columns["title"].split()):

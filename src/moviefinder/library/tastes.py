@@ -191,8 +191,7 @@ class Tastes:
             for table in (*_TABLES, "taste_changes"):
                 tx.execute(f"DELETE FROM {table} WHERE user_name = ?", [user])
             _raise_version(tx, user)
-        # Closing folds SQLite's log, which still holds the erased rows, into the store.
-        self._db.close()
+        self._db.scrub()
 
     @contextmanager
     def change(self, user: str, summary: str) -> Iterator[Change]:

@@ -101,6 +101,7 @@ _SERIES_ADDED = Kind("the title after another name", 0.88, 0.72, 0.72, 0.06)
 _LONG_ALIKE = Kind("a long title that is much the same", 0.86, 0.72, 0.72)
 _SHORT_TYPO = Kind("a slip, or another short title", 0.8, 0.72, 0.76, 0.1)
 _OTHER_WORD = Kind("a word differs slightly", 0.78, 0.68, 0.7)
+_OPENING = Kind("the start of the title", 0.76, 0.62, 0.66, 0.06)
 _SOME_WORDS = Kind("a part of the title", 0.72, 0.58, 0.62)
 _SEQUEL = Kind("the numbers differ, as between a film and its sequel", 0.3, 0.3, 0.3)
 
@@ -175,7 +176,9 @@ def _part_of_known(typed: Name, known: Name, is_word: Callable[[str], bool]) -> 
         ):
             return _SEQUEL if _is_numbered(tail) else NO_SUBTITLE
         if typed.core_key == tail.core_key:
-            return _SUBTITLE_ONLY if len(tail.core) > 1 else _SOME_WORDS
+            # "El Camino: A Breaking Bad Movie" is not called "Breaking Bad".
+            is_name = len(tail.core) > 1 and tail.core[-1] == tail.words[-1]
+            return _SUBTITLE_ONLY if is_name else _SOME_WORDS
         if typed.core_key == _without_number(head, tail):
             return _NUMBER_LEFT_OUT
     return None
@@ -243,7 +246,9 @@ def _shared_words(typed: Name, known: Name) -> Kind:
     score = 0.8 * Indel.normalized_similarity(typed.core_key, known.core_key)
     if score >= 0.64 and len(known.core_key) > 20 and not differing & _SEQUEL_WORDS:
         return _LONG_ALIKE
-    if (mine <= theirs or theirs <= mine) and shared >= len(differing) and shared:
+    if typed.core == known.core[: len(typed.core)] and len(typed.core_key) > 6:
+        return _OPENING
+    if shared >= max(len(differing), 1) and (mine <= theirs or (theirs <= mine and shared > 1)):
         return _SOME_WORDS
     reason = "the titles are only partly alike" if score > 0.4 else "the titles differ"
     return Kind(reason, score, score * 0.85, score * 0.9)

@@ -26,6 +26,7 @@ _ALTERNATIVES = 5
 _FAMOUS_FILMS = 10_000
 _KNOWN_RATINGS = 100
 _NAMESAKE = 0.8
+_RIVAL_MARGIN = 0.1
 _WORTH_SHOWING = 0.5
 
 
@@ -176,7 +177,8 @@ class TitleMatcher:
         if hearing.is_close(confidence) and (verdict := hearing.ask(option.typed, film.label)):
             matched, confidence, reason = verdict
         if matched:
-            return TitleMatch(text, film, "semantic", confidence, films[1:], reason)
+            rivals = tuple(f for o, f in best.values() if o.doubt <= option.doubt + _RIVAL_MARGIN)
+            return TitleMatch(text, film, "semantic", confidence, rivals[1:], reason)
         reason = f"nearest is {film.label}: {reason}"
         return TitleMatch(text, None, "none", 0.0, films[:_ALTERNATIVES], reason)
 

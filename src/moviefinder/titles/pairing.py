@@ -87,7 +87,8 @@ def score(typed: Item, known: Item, matcher: TitleMatcher) -> Score:
 
 
 def meaning(cosine: float) -> Score:
-    return Score(round(max(cosine, 0.0) * MEANING_SHARE, 3), "the words are alike in meaning")
+    reason = "the words are alike in meaning" if cosine > 0.6 else "the spelling and meaning differ"
+    return Score(round(max(cosine, 0.0) * MEANING_SHARE, 3), reason)
 
 
 class Shelf:
