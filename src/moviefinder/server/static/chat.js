@@ -47,6 +47,12 @@ export async function open(id) {
   }
 }
 
+/** Another tab, or a reply that came after a reload, can leave this page's buttons out of date. */
+export function catchUp(summaries) {
+  const stored = summaries.find(({ id }) => id === shown.id);
+  return !shown.isBusy && stored?.turns > shown.turns ? open(shown.id) : undefined;
+}
+
 /** False if a reply is still on its way, and the message was not taken. */
 export function send(text) {
   if (shown.isBusy) return false;

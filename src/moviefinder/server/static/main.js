@@ -2,7 +2,7 @@
 
 import { api, forgetToken, token } from "./api.js";
 import { showCatalog } from "./catalog.js";
-import { open, send, shownId } from "./chat.js";
+import { catchUp, open, send, shownId } from "./chat.js";
 import { $, attempt, el, icon } from "./dom.js";
 import { startLibrary } from "./library.js";
 import { loadMarks } from "./marks.js";
@@ -10,7 +10,8 @@ import { loadMarks } from "./marks.js";
 const hasKeyboard = matchMedia("(hover: hover)").matches;
 
 async function listEarlier() {
-  const rows = (await api("GET", "conversations")).filter((each) => each.turns).map(({ id, title }) => {
+  const summaries = await api("GET", "conversations");
+  const rows = summaries.filter((each) => each.turns).map(({ id, title }) => {
     const name = title || "Untitled";
     const here = id === shownId() && { "aria-current": "page" };
     const bin = { "aria-label": `Delete: ${name}`, onclick: () => attempt(() => remove(id, name)) };
@@ -22,6 +23,7 @@ async function listEarlier() {
   });
   $("earlier").replaceChildren(...rows);
   $("earlier-label").hidden = !rows.length;
+  await catchUp(summaries);
 }
 
 async function remove(id, name) {
@@ -91,6 +93,7 @@ document.addEventListener("keydown", (event) => event.key === "Escape" && showMe
 matchMedia("(max-width: 52rem)").onchange = () => showMenu(false);
 // A message such as "loved it" sets a mark too.
 document.addEventListener("turn", () => Promise.allSettled([listEarlier(), loadMarks()]));
+addEventListener("focus", () => Promise.allSettled([listEarlier()]));
 addEventListener("hashchange", follow);
 attempt(start);
 follow();

@@ -95,7 +95,7 @@ function nextSteps({ phase, candidates, questions }, send) {
       candidates.some((film) => film.held_back) && chip("Show spoilers"),
       chip("New search"),
     ],
-    qa: () => ["More like this", "Who is in it?", "Where can I watch it?", "New search"].map((text) => chip(text)),
+    qa: () => ["More like this", "What is it about?", "Not it after all", "New search"].map((text) => chip(text)),
     recommendation: () => [chip("Show me more"), chip("New search")],
     ended: () => [chip("Keep going"), chip("New search")],
   }[phase];

@@ -43,11 +43,21 @@ class Client(httpx.Client):
     def start(self):
         return self.json("POST", "conversations")["id"]
 
-    def send(self, conversation, text):
+    def tell(self, conversation, text):
         return self.post(f"conversations/{conversation}/messages", json={"text": text})
 
     def say(self, conversation, text):
-        return self.send(conversation, text).raise_for_status().json()
+        return self.tell(conversation, text).raise_for_status().json()
+
+    def events(self, conversation, text):
+        """Each server-sent event's name and data, as it comes."""
+        path, headers = f"conversations/{conversation}/messages", {"Accept": "text/event-stream"}
+        with self.stream("POST", path, json={"text": text}, headers=headers) as response:
+            for line in response.raise_for_status().iter_lines():
+                if line.startswith("event: "):
+                    name = line.removeprefix("event: ")
+                elif line.startswith("data: "):
+                    yield name, json.loads(line.removeprefix("data: "))
 
     def messages(self, conversation):
         return [
