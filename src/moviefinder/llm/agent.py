@@ -1,5 +1,6 @@
 """Answer a question about one film: a ReAct agent, held to what its tools found."""
 
+import uuid
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -88,6 +89,7 @@ class _Limits(AgentMiddleware):
         fitted = request.override(messages=self._fitted(request.messages))
         [response] = self._stage.guarded(lambda: [handler(fitted)], self._deadline)
         reply = response.result[0]
+        reply.id = uuid.uuid4().hex  # A server that repeats an id would overwrite the last step.
         if isinstance(reply, AIMessage):
             self._stage.count(fitted.messages, reply)
             if reply.invalid_tool_calls or len(reply.tool_calls) > _MOST_CALLS_AT_ONCE:
