@@ -169,20 +169,22 @@ def swap_index(home, swaps, chance):
     return f"{len(latencies)} turns of 8 conversations at once, no error"
 
 
-def stored_bytes(home):
-    return sum(path.stat().st_size for path in home.glob("c*.sqlite"))
-
-
-def long_conversation(home, turns):
-    """The slowdown against a fresh conversation, and the bytes that each half adds."""
+def growth(home, turns):
+    """Hold a long conversation, and return the bytes that each half of it adds."""
     script, sizes = [*scripts_of(1)[0], "new search"], []
-    for count in (len(script), turns // 2, turns - turns // 2):
+    for count in (3 * len(script), turns // 2, turns - turns // 2):
         with opened(home) as finder:  # Closing folds SQLite's logs into the files.
             conversation = finder.conversation("long")
             done = len(conversation.turns())
             for text in itertools.islice(itertools.cycle(script), done, done + count):
                 conversation.send(text)
-        sizes.append(stored_bytes(home))
+        sizes.append(sum(path.stat().st_size for path in home.glob("c*.sqlite")))
+    return sizes[1] - sizes[0], sizes[2] - sizes[1]
+
+
+def slowdown(home):
+    """CPU milliseconds a turn in the long conversation, and in fresh ones."""
+    script = scripts_of(1)[0]
     with opened(home) as finder:
         long, times = finder.conversation("long"), {"long": [], "fresh": []}
         for _ in range(10):
@@ -192,8 +194,7 @@ def long_conversation(home, turns):
                 for text in script:
                     conversation.send(text)
                 times[name].append(1000 * (time.process_time() - cpu) / len(script))
-    late, fresh = map(statistics.median, times.values())
-    return late, fresh, sizes[1] - sizes[0], sizes[2] - sizes[1]
+    return map(statistics.median, times.values())
 
 
 @contextmanager
@@ -219,7 +220,7 @@ def main(argv):
             rows.append((name, options.kills, trial(home, options.kills, chance)))
     print_table(("Fault", "Times", "Outcome"), rows)
     with starter_home() as home:
-        late, fresh, first, second = long_conversation(home, options.turns)
+        (first, second), (late, fresh) = growth(home, options.turns), slowdown(home)
     print(f"After {options.turns} turns: {late:.1f} ms of CPU a turn; when fresh: {fresh:.1f} ms")
     print(f"Storage: the first half adds {first / 1000:.0f} kB, the second {second / 1000:.0f} kB")
     if late > MOST_SLOWDOWN * fresh or second > MOST_GROWTH * first:

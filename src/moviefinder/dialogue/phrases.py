@@ -72,12 +72,25 @@ RECOMMEND = re.compile(
     r"|\b(?:think )?(?:id|i would|i might) (?:like|enjoy)$|\b(?:something|anything|film)(?: \w+){0,2} to watch\b"
     r"|\bdouble (?:bill|feature)\b|\b(?:you|any|some) recommend\w*\b(?! it| this)|\bfilm night\b|\bfor tonight$"
 )
+_UNNAMED = (
+    r"(?:an?|one|this|that|some) (?:\w+ ){0,3}(?:film|cartoon) (?:about|with|where|in which|that)\b"
+)
+_PLACE = r"(?:the |number )?(?:\d|first|second|third|last|1st|2nd|3rd)(?: one| two)?"
+_LISTED = (
+    rf"(?:{_PLACE}(?: (?:and |or )?{_PLACE})*|(?:(?:all|both) (?:of )?)?(?:them|these|those)(?: all| both)?"
+    r"|all (?:three|3)|both)(?: already| before| and .*)?$"
+)
 PREFERENCE = re.compile(
-    rf"^{_LEAD}(?:(?:i|we) {_ADVERB}(?:{_FEELING}|like) |{_ADVERB}{_FEELING} (?:it|that|this)\b"
+    rf"^{_LEAD}(?:(?:i|we) {_ADVERB}(?:{_FEELING}|like) (?!{_UNNAMED})|{_ADVERB}{_FEELING} (?:it|that|this)\b"
+    rf"|(?:(?:ive|i have|i) )?(?:havent |not |never )?{_ADVERB}(?:seen|watched|saw|{_FEELING}) {_LISTED}"
+    rf"|(?:(?:ive|i have|i havent|i have not) {_ADVERB}|already |i already )(?:seen|watched)"
+    r" (?!(?:it|this|that|an?|some|on|in|as|parts?|bits?|half|the (?:film|trailer|end\w*|start))\b)\w+(?: \w+){0,7}$"
+    r"|(?:i )?(?:havent|have not) (?:seen|watched) (?:it|that|this)(?: one)?(?: yet)?$"
+    r"|(?:i |id )?(?:give|rate) (?:\w+ ){1,8}(?:\d+|one|two|three|four|five) (?:stars?|10|out of \w+)$"
     r"|(?:cant stand|not (?:a|much of a) (?:big )?fan of|(?:im )?(?:a )?(?:big|huge) fan of|im not into) "
     rf"|(?:(?:ive|i have|i) )?{_ADVERB}(?:seen|watched) (?:it|that|this)(?: one)?(?: already| before)?$"
     rf"|(?:ive|i have) {_ADVERB}(?:seen|watched) .*\b{_FEELING} it"
-    r"|(?:add|put|save|remove|take|mark) .{1,60} (?:(?:to|on|in|from|off) (?:my|the) (?:\w+ )?(?:watch ?)?list|for later|as (?:seen|watched))"
+    r"|(?:add|put|save|remove|take|mark) .{1,60} (?:(?:to|on|in|from|off) (?:my|the) (?:\w+ )?(?:(?:watch ?)?list|(?:dis)?likes|favou?rites|history)|for later|as (?:un|not |dis)?(?:seen|watched|liked))"
     r"|(?:i |id )?(?:give it |rate it |rate this )?(?:\d+|one|two|three|four|five|ten) (?:stars?|10|out of \w+)\b"
     r"|(?:show|list|what are|whats on|what is on|erase|clear|delete|forget)(?: me)?(?: all)? my"
     r" (?:tastes?|likes|dislikes|preferences|history|watch ?list|favou?rites)"

@@ -63,7 +63,9 @@ def read_year(cell: str | None) -> int | None:
 
 def read_number(cell: str) -> float | None:
     """A decimal point may be a comma."""
-    found = re.fullmatch(r"\+?(\d{1,9}(?:[.,]\d*)?|[.,]\d+)(E[-+]0\d)?", cell.strip().lstrip("'"))
+    found = re.fullmatch(
+        r"\+?(\d{1,9}(?:[.,]\d*)?|[.,]\d+)(e[-+]0\d)?", fold(cell).strip().lstrip("'")
+    )
     return float(found[0].replace(",", ".")) if found else None
 
 

@@ -27,7 +27,7 @@ def audience_of(film: Film) -> int:
 
 
 def suits_children(age_rating: str, region: str) -> bool:
-    """Most regions write an age. India's "A" is for adults, where Spain's and Mexico's is for all."""
+    """Most regions write an age. India's "A" is for adults, while Mexico's is for all."""
     label = age_rating.strip().upper()
     if age := re.search(r"\d+", label):
         return int(age[0]) <= _OLDEST_CHILD

@@ -1,6 +1,9 @@
 """Learn each intent's weights. It reads only the earliest 80% of each person's ratings."""
 
+import csv
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,16 +20,20 @@ Example = tuple[Floats, Floats]
 
 _FAME = PARTS.index("fame")
 _PER_PART = 100
-_SEEDS_EACH, _NEIGHBOURS, _OBSCURITY = 3, 3, 1.0
+_WIDEST_TAG, _OBSCURITY = 40, 0.5
 _SHORT_HISTORY, _POPULAR_FILMS = 3, 300
 _RIDGE, _NEWTON_STEPS = 1e-4, 15
 
 
-def learn_weights(ratings: Ratings, signals: Signals) -> dict[str, Any]:
-    """The content of `weights.json`."""
+def learn_weights(ratings: Ratings, tags: Path, signals: Signals) -> dict[str, Any]:
+    """The content of `weights.json`. `tags` is MovieLens's file of them."""
     training, _ = split(ratings)
-    lessons = {"for_me": _for_me, "similar": _similar, "trending": _trending}
-    return {aim: _grouped(fit([*lesson(training, signals)])) for aim, lesson in lessons.items()}
+    lessons = {
+        "for_me": _for_me(training, signals),
+        "similar": _similar(training, _tagged(tags, ratings), signals),
+        "trending": _trending(training, signals),
+    }
+    return {aim: _grouped(fit([*examples])) for aim, examples in lessons.items()}
 
 
 def fit(examples: Sequence[Example]) -> Floats:
@@ -71,22 +78,32 @@ def _for_me(ratings: Ratings, signals: Signals) -> Iterator[Example]:
                 yield parts[:, rows].T, np.isin(rows, liked) / np.float32(len(liked) ** 0.5)
 
 
-def _similar(ratings: Ratings, signals: Signals) -> Iterator[Example]:
-    """From one liked film, those that the same person liked just before and after.
+def _similar(ratings: Ratings, groups: list[list[int]], signals: Signals) -> Iterator[Example]:
+    """From one film, those that people gave the same tag, such as "heist".
 
-    Everyone likes the famous films, so a film counts for less the more people rated it.
+    Ratings cannot teach this: what the same people like is mostly what is famous and of the same
+    years. Famous films also get more tags, so a film counts for less the more people rated it.
     """
-    random = np.random.default_rng(0)
+    model = trained_on(ratings, signals)
     counts = np.bincount(ratings.rows[ratings.rows >= 0], minlength=len(signals.graph))
     worth = (counts + 3.0) ** -_OBSCURITY
-    for others, newcomers in folds(ratings):
-        model = trained_on(others, signals)
-        for liked in map(_liked, by_person(newcomers).values()):
-            for at in random.permutation(len(liked))[:_SEEDS_EACH]:
-                parts = model.parts(Profile.of_films([liked[at]]))
-                rows = _candidates(parts, liked[at : at + 1])
-                near = liked[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS + 1]
-                yield parts[:, rows].T, (np.isin(rows, near) * worth[rows]).astype(np.float32)
+    for seed in sorted({row for group in groups for row in group}):
+        parts = model.parts(Profile.of_films([seed]))
+        rows = _candidates(parts, np.array([seed]))
+        alike = sum(np.isin(rows, group) / (len(group) - 1) for group in groups if seed in group)
+        right = alike * worth[rows] / sum(seed in group for group in groups)
+        yield parts[:, rows].T, right.astype(np.float32)
+
+
+def _tagged(path: Path, ratings: Ratings) -> list[list[int]]:
+    """The rows that have each tag."""
+    row_of = dict(zip(ratings.movies.tolist(), ratings.rows.tolist(), strict=True))
+    groups: dict[str, set[int]] = defaultdict(set)
+    with path.open(encoding="utf-8", newline="") as lines:
+        for entry in csv.DictReader(lines):
+            if (row := row_of.get(int(entry["movieId"]), -1)) >= 0:
+                groups[entry["tag"].lower()].add(row)
+    return [sorted(rows) for rows in groups.values() if 1 < len(rows) <= _WIDEST_TAG]
 
 
 def _trending(ratings: Ratings, signals: Signals) -> Iterator[Example]:

@@ -24,15 +24,16 @@ from moviefinder.search.engine import Engine
 from moviefinder.search.passages import Evidence
 from moviefinder.search.reading import unit
 
-_FAME, _QUALITY = PARTS.index("fame"), PARTS.index("quality")
+_FAME = PARTS.index("fame")
 _COLLABORATIVE, _CONTENT = (
     slice(PARTS.index("people")),
     slice(PARTS.index("people"), PARTS.index("era")),
 )
 _FEW_SIGNALS = 3
-_SAME_GENRES: dict[Aim, float] = {"for_me": 0, "similar": 0.1, "trending": 1.5}
-_SPARE, _LIVE_BATCH, _LIVE_MOST = 30, 15, 60
+_SAME_GENRES: dict[Aim, float] = {"for_me": 0, "similar": 0.1, "trending": 1}
+_SPARE, _LIVE_BATCH, _LIVE_MOST = 40, 15, 60
 _ANCHORS = 12
+_TRENDING_STANDING = 0.7
 _TAGGED_ENOUGH, _ON_TOPIC, _TOPIC_FILMS = 20, 0.7, 400
 _BY_GENRE = (
     "Family-friendly is judged by genre where there is no age rating, so check before you watch."
@@ -41,7 +42,7 @@ _GUESSED_FAME = "Without ratings, what is popular is a guess from credits and fo
 
 
 class Selection:
-    """Used once. `is_whole` turns false if an outside call failed, and the list is not to be kept."""
+    """Used once. `is_whole` turns false if an outside call fails, so that no cache keeps it."""
 
     def __init__(
         self, engine: Engine, signals: Signals, metadata: Metadata, request: Request
@@ -74,7 +75,9 @@ class Selection:
         options = self._checked_live(self._ranked(blend, parts, allowed, hot, len(trending)))
         if not starts and aim == "similar":
             starts = [self._at(row) for row in profile.rows[profile.values > 0]]
-        chosen = varied(options, request["limit"], starts, _SAME_GENRES[aim])
+        # TMDB's list is varied as it is, and its order is what was asked for.
+        is_live = aim == "trending" and bool(hot.rows or hot.outsiders)
+        chosen = varied(options, request["limit"], starts, 0 if is_live else _SAME_GENRES[aim])
 
         candidates: list[Candidate] = []
         confidence, most = 1.0, max(blend.matrix.clip(0).sum(), options[0].score if options else 0)
@@ -216,12 +219,13 @@ class Selection:
 
 
 def _heat(parts: Floats, hot: Hot, size: int, leads: bool) -> None:
-    """A trending film counts as famous; in a trending list it comes before any that is only that."""
+    """A trending film counts as famous and good, and in a trending list outranks all others."""
     for row, place in hot.rows.items():
         if leads:
-            parts[_FAME, row], parts[_QUALITY, row] = _fame_at(place, size), 0
+            parts[_FAME:, row] = 0
+            parts[_FAME, row] = _fame_at(place, size)
         else:
-            parts[_FAME, row] = max(parts[_FAME, row], 1 - 0.3 * place / size)
+            parts[_FAME:, row] = parts[_FAME:, row].clip(_TRENDING_STANDING)
 
 
 def _fame_at(place: int, size: int) -> float:

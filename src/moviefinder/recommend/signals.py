@@ -10,7 +10,7 @@ from moviefinder.catalog.film import Film
 from moviefinder.recommend.collaborative import Collaborative
 from moviefinder.recommend.film_graph import FilmGraph
 from moviefinder.recommend.profile import Profile
-from moviefinder.search.documents import LANGUAGE_GROUPS, TRAITS, Floats
+from moviefinder.search.documents import LANGUAGE_GROUPS, TRAITS, Floats, Ints
 from moviefinder.search.index import Index
 from moviefinder.search.profiles import FAME, VECTOR_SCALE
 from moviefinder.search.reading import unit
@@ -18,16 +18,15 @@ from moviefinder.search.reading import unit
 SIGNALS = {
     "collaborative": ("liked_alike", "liked_nearby"),
     "graph": ("people", "themes"),
-    "taste": ("plot", "era", "language", "form"),
-    "trending": ("fame", "quality"),
+    "taste": ("plot", "era", "language"),
+    "trending": ("fame", "renown", "quality"),
 }
 PARTS = tuple(part for parts in SIGNALS.values() for part in parts)
-_LANGUAGES = [TRAITS.index(name) for name in LANGUAGE_GROUPS]
-_FORMS = [TRAITS.index(name) for name in ("animation", "documentary", "short", "silent")]
+_LANGUAGES = [TRAITS.index(name) for name in LANGUAGE_GROUPS if name != "English"]
 _YEARS = np.arange(1890, 2051)
 _ERA_SPREAD = 8
 _USUAL_STARS, _FEW_RATINGS = 3.0, 10
-_FAME_RANGE = 3000
+_FAME_RANGE, _KNOWN_ENOUGH = 3000, 0.35
 _BLOCK = 512
 
 
@@ -69,6 +68,9 @@ class Signals:
         table = np.zeros((len(PARTS), len(self.graph)), np.float32)
         part = dict(zip(PARTS, table, strict=True))
         part["fame"][:], part["quality"][:] = self.standing.fame, self.standing.quality
+        # Someone who starts from a cult film gains nothing from a blockbuster's further fame.
+        usual = self.standing.fame[profile.rows].mean() if len(profile.rows) else 1
+        part["renown"][:] = self.standing.fame.clip(max=max(usual, _KNOWN_ENOUGH))
         if not len(profile.rows):
             return table
         rows, shares = profile.rows, profile.shares()
@@ -82,12 +84,13 @@ class Signals:
             liking = shares.clip(0)
             eras, closeness = self._eras
             part["era"][:] = (np.bincount(eras[rows], liking, len(closeness)) @ closeness)[eras]
-            for name, groups in self._groups.items():
-                part[name][:] = np.bincount(groups[rows], liking, groups.max() + 1)[groups]
+            spoken = np.bincount(self._languages[rows], liking, len(_LANGUAGES) + 1)
+            spoken[0] = 0
+            part["language"][:] = spoken[self._languages]
         return table
 
     def parts_of_outsider(self, film: Film, vector: Floats) -> Floats:
-        """The same for one film that the catalogue lacks, from its credits and its plot's vector."""
+        """The same for one film that the catalogue lacks, by its credits and plot."""
         table = self.parts(Profile.of_films([]))
         part = dict(zip(PARTS, table, strict=True))
         people, part["themes"][:] = self.graph.proximity_to(film)
@@ -103,17 +106,14 @@ class Signals:
         return np.concatenate([block.astype(np.float32) @ query for block in blocks])
 
     @cached_property
-    def _eras(self) -> tuple[np.ndarray, Floats]:
+    def _eras(self) -> tuple[Ints, Floats]:
         """Each film's place in a table of how close any two years are. Unknown is the earliest."""
         years = self.index.ranker.documents.years.clip(_YEARS[0], _YEARS[-1]) - _YEARS[0]
         closeness = np.exp(-abs(_YEARS[:, None] - _YEARS) / _ERA_SPREAD, dtype=np.float32)
         return years.astype(np.intp), closeness
 
     @cached_property
-    def _groups(self) -> dict[str, np.ndarray]:
-        """A number for each film's language, and one for its form, such as animated and short."""
-        holds = self.index.ranker.documents.traits > 0
-        return {
-            "language": holds[:, _LANGUAGES] @ np.arange(1, len(_LANGUAGES) + 1),
-            "form": holds[:, _FORMS] @ 2 ** np.arange(len(_FORMS)),
-        }
+    def _languages(self) -> Ints:
+        """A number for each film's language; 0 for English, which is too common to be a taste."""
+        holds = self.index.ranker.documents.traits[:, _LANGUAGES] > 0
+        return np.asarray(holds @ np.arange(1, len(_LANGUAGES) + 1))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -18,14 +19,19 @@ TRAINING_SHARE = 0.8
 FOLDS = 5
 
 
+def public_file(name: str, settings: Settings, mirror: str | None = None) -> Path:
+    """One of MovieLens's pinned files, downloaded if set-up has not done so."""
+    files = [file for file in pinned_files() if file.path.endswith(f"/{name}")]
+    base, timeout = mirror or settings.catalog.source_url, settings.catalog.download_timeout
+    if not (found := fetch_sources(files, base, settings.home / "downloads", timeout)):
+        raise CatalogError(f"Cannot download {name}. Name another copy with --mirror.")
+    return found["movielens"][0]
+
+
 def public_ratings(index: Index, settings: Settings, mirror: str | None = None) -> Ratings:
     if index.manifest.is_starter or not index.manifest.has_ratings:
         raise CatalogError("This needs the catalogue with MovieLens. Run `moviefinder setup`.")
-    files = [file for file in pinned_files() if file.path.endswith(f"/{RATINGS_FILE}")]
-    base, timeout = mirror or settings.catalog.source_url, settings.catalog.download_timeout
-    if not (found := fetch_sources(files, base, settings.home / "downloads", timeout)):
-        raise CatalogError("Cannot download the ratings. Name another copy with --mirror.")
-    return Ratings.read(found["movielens"][0], index.catalog.items())
+    return Ratings.read(public_file(RATINGS_FILE, settings, mirror), index.catalog.items())
 
 
 def split(ratings: Ratings, share: float = TRAINING_SHARE) -> tuple[Ratings, Ratings]:

@@ -20,8 +20,12 @@ _ORIGIN_NAMES = {
     **{origin.adjective.lower(): origin.country for origin in ORIGINS},
     **{origin.language.lower(): origin.language for origin in ORIGINS if origin.language},
     **{name.lower(): name for name in ("Hindi", "Tamil", "Telugu", "Malayalam", "Bengali")},
-    "bollywood": "Hindi", "hollywood": "United States", "scandinavian": "Nordic",
-    "nordic": "Nordic", "mandarin": "Chinese", "cantonese": "Chinese",
+    "bollywood": "Hindi",
+    "hollywood": "United States",
+    "scandinavian": "Nordic",
+    "nordic": "Nordic",
+    "mandarin": "Chinese",
+    "cantonese": "Chinese",
 }
 _ORIGIN = re.compile(rf"\b({'|'.join(_ORIGIN_NAMES)})\b")
 _ListKey = Literal["genres", "origins", "people", "avoided"]

@@ -1,11 +1,9 @@
 """The page and the REST API as one ASGI application, and the process that serves it."""
 
-import asyncio
 import logging
 import mimetypes
 import socket
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from importlib import metadata
 from pathlib import Path
@@ -26,6 +24,7 @@ from moviefinder.server.guard import API, Guard
 from moviefinder.server.problems import Refusal, explain_errors
 from moviefinder.server.replies import Problem
 from moviefinder.server.routes import compare, conversations, films, status, tastes
+from moviefinder.server.turns import Turns
 
 logger = logging.getLogger(__name__)
 
@@ -106,12 +105,12 @@ def serve(finder: MovieFinder, announce: Callable[[str], None]) -> None:
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     to_thread.current_default_thread_limiter().total_tokens = _THREADS
-    app.state.turn_threads = threads = ThreadPoolExecutor(_THREADS, "turn")
+    app.state.turns = Turns(_THREADS)
     try:
         yield
     finally:
         app.state.build.stop()
-        await asyncio.to_thread(threads.shutdown)
+        await app.state.turns.finish()
 
 
 def _file(path: Path) -> Callable[[], FileResponse]:

@@ -38,7 +38,7 @@ def create_server(finder: MovieFinder, user: str) -> MCPServer:
         """Find the films that best fit a vague description, each with a confidence and the plot
         sentences that match. If none is right, ask for more detail and send all of it again."""
         found = finder.search(description, limit, spoilers=spoilers)
-        return {"candidates": found, "notices": [*found.notices]}
+        return {"results": found, "notices": [*found.notices]}
 
     def get_film(
         film_id: Annotated[str, Field(description="As another tool gave it.")],
@@ -49,7 +49,7 @@ def create_server(finder: MovieFinder, user: str) -> MCPServer:
 
     def match_titles(titles: Annotated[list[str], Field(min_length=1, max_length=100)]) -> Json:
         """Resolve titles as people write them, with typos, years or file names, to films."""
-        return {"matches": finder.match(*titles)}
+        return {"results": finder.match(*titles)}
 
     server: MCPServer = MCPServer(
         "moviefinder",
@@ -74,7 +74,7 @@ def _function_of(tool: BaseTool) -> Callable[..., Json]:
     def call(**arguments: Any) -> Json:
         result: Json = tool.invoke(arguments)
         if "error" in result:
-            raise ToolError(f"{result['error']}. {result.get('message', '')}".strip())
+            raise ToolError(result.get("message") or result["error"])
         return result
 
     schema: Any = tool.args_schema

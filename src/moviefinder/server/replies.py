@@ -187,7 +187,10 @@ class Taste(BaseModel):
 
 
 class Marked(BaseModel):
-    message: str
+    film: Named
+    preference: str
+    removed: bool
+    changed: bool
 
 
 class Undone(BaseModel):

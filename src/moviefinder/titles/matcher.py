@@ -258,7 +258,7 @@ def _fits(film: Film, reading: Reading, namesakes: int) -> bool:
 def _rank(film: Film, reading: Reading) -> tuple[float, ...]:
     """Year first, then fame, weighted by how well the title agrees."""
     typed, written = spelling(reading.titles[0]), spelling(film.title)
-    weight = 4 if title_key(film.title) == title_key(reading.titles[0]) else 1
+    weight = 4.0 if title_key(film.title) == title_key(reading.titles[0]) else 1
     # People often drop "The" and seldom add it.
     weight *= 8 if typed == written else 1 if len(typed) <= len(written) else 0.1
     # Without ratings, a well-kept article is the best sign of fame.

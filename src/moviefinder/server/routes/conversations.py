@@ -2,8 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Iterator
-from concurrent.futures import Executor
+from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -13,6 +12,7 @@ from pydantic import BaseModel, Field
 from moviefinder.server import replies
 from moviefinder.server.problems import Refusal
 from moviefinder.server.routes.common import Finder, User
+from moviefinder.server.turns import Turns
 from moviefinder.text import checked_text
 
 router = APIRouter(prefix="/conversations", tags=["Conversations"])
@@ -70,35 +70,26 @@ async def send_message(
     as each begins, `text` as a language model writes, and last a `reply` or an `error`.
     """
     text = checked_text(message.text, finder.settings.search.max_chars)
-    threads: Executor = request.app.state.turn_threads
-
-    def turn() -> Iterator[Event]:
-        yield from finder.conversation(id, user=user.name, create=False).stream(text)
-
-    if not (stream or _EVENT_STREAM in request.headers.get("accept", "")):
-        *_, last = await asyncio.wrap_future(threads.submit(list, turn()))
-        return JSONResponse(last["reply"].to_json())
-    events = _relayed(turn(), threads)
-    if isinstance(first := await events.get(), Refusal):
-        raise first
-    return StreamingResponse(
-        _frames(first, events), media_type=_EVENT_STREAM, headers={"X-Accel-Buffering": "no"}
-    )
-
-
-def _relayed(turn: Iterator[Event], threads: Executor) -> "asyncio.Queue[Event | Refusal]":
-    """The turn runs to its end whether or not anyone listens, so a reload finds the reply."""
+    turns: Turns = request.app.state.turns
+    is_streamed = stream or _EVENT_STREAM in request.headers.get("accept", "")
     loop, events = asyncio.get_running_loop(), asyncio.Queue[Event | Refusal]()
 
-    def run() -> None:
+    def take_turn() -> None:
         try:
-            for event in turn:
-                loop.call_soon_threadsafe(events.put_nowait, event)
+            for event in finder.conversation(id, user=user.name, create=False).stream(text):
+                if is_streamed or event["type"] == "reply":
+                    loop.call_soon_threadsafe(events.put_nowait, event)
         except Exception as error:
             loop.call_soon_threadsafe(events.put_nowait, Refusal.of(error))
 
-    threads.submit(run)
-    return events
+    await turns.start(take_turn)
+    if isinstance(first := await events.get(), Refusal):
+        raise first
+    if not is_streamed:
+        return JSONResponse(first["reply"].to_json())
+    return StreamingResponse(
+        _frames(first, events), media_type=_EVENT_STREAM, headers={"X-Accel-Buffering": "no"}
+    )
 
 
 async def _frames(first: Event, events: "asyncio.Queue[Event | Refusal]") -> AsyncIterator[str]:

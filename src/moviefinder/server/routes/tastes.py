@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from moviefinder.errors import InputError
 from moviefinder.library.tastes import Kind
+from moviefinder.recommend.request import MAX_LIMIT
 from moviefinder.server import replies
 from moviefinder.server.routes.common import Finder, User, listed
 
@@ -33,7 +34,7 @@ def recommend(
     like: Annotated[str | None, Query(description="A film's id or title.", max_length=500)] = None,
     trending: bool = False,
     wishes: Annotated[str, Query(description='Such as "a 90s comedy".', max_length=500)] = "",
-    limit: Annotated[int | None, Query(ge=1, le=100)] = None,
+    limit: Annotated[int | None, Query(ge=1, le=MAX_LIMIT)] = None,
 ) -> Response:
     """What to watch: for you, like one film, or trending. The reasons are in `evidence`."""
     advice = finder.recommendations(user.name)
