@@ -82,7 +82,8 @@ def main(argv):
             if kind == "hnsw" and times == "1":
                 exact = dense_rows(keyless_settings(), queries)
                 found = dense_rows(keyless_settings(home=home, qdrant=qdrant), queries)
-                recall = f"{np.mean([len(a & b) / len(a) for a, b in zip(exact, found, strict=True)]):.3f}"
+                shares = [len(a & b) / len(a) for a, b in zip(exact, found, strict=True)]
+                recall = f"{np.mean(shares):.3f}"
         rows.append([*row, recall])
         print(rows[-1], flush=True)
     head = ["Index", "Films", "Build s", "Build MB", "Search ms", "Serving MB", "Dense recall"]

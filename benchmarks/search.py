@@ -1,4 +1,4 @@
-"""Search quality, latency and memory of the shipped code and its peers, on {id, text, answer} files."""
+"""Quality, latency and memory of the search and its peers, on {id, text, answer} files."""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor

@@ -179,8 +179,11 @@ class MovieFinder:
     def close(self) -> None:
         with self._lock:
             runner, self._runner = self._runner, None
-        for part in filter(None, (runner, self._store, self._tracing, self._services)):
-            part.close()
+        if runner:
+            runner.close()
+        self._store.close()
+        self._tracing.close()
+        self._services.close()
 
     def __enter__(self) -> Self:
         return self

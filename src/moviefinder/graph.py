@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
 from langgraph.graph import END, START, StateGraph
@@ -94,8 +94,8 @@ def compile_graph(services: Services, checkpointer: Checkpointer = None) -> Grap
         builder.add_node(node.__name__, _bound(node, services))
         if node in _NEXT:
             route, targets = _NEXT[node]
-            ends: list[Hashable] = [*targets, END]
-            builder.add_conditional_edges(node.__name__, _router(route, targets[0]), ends)
+            router = _router(route, targets[0])
+            builder.add_conditional_edges(node.__name__, router, [*targets, END])
         else:
             builder.add_edge(node.__name__, END)
     builder.add_edge(START, "classify")

@@ -19,13 +19,13 @@ def test_a_real_sentence_transformer_indexes_and_searches():
     with MovieFinder(settings) as finder:
         assert finder.search("a forecaster trapped in a time loop")[0]["title"] == "Groundhog Day"
         assert any("384 dimensions" in check["detail"] for check in finder.doctor())
-    with MovieFinder() as finder, pytest.raises(CatalogError, match="MiniLM.*setup --starter"):
+    with MovieFinder() as finder, pytest.raises(CatalogError, match=r"MiniLM.*setup --starter"):
         finder.search("a time loop")
 
 
 def test_a_folder_without_a_model_is_refused(tmp_path):
     pytest.importorskip("sentence_transformers")
-    with pytest.raises(ConfigError, match="encoder.model"):
+    with pytest.raises(ConfigError, match=r"encoder\.model"):
         open_encoder(Settings(encoder={**MINILM, "model": str(tmp_path)}))
 
 
@@ -36,6 +36,6 @@ def test_the_missing_extra_is_named(monkeypatch):
 
 
 def test_unreadable_weights_are_refused(tmp_path):
-    with MovieFinder(Settings(encoder={"weights": tmp_path})) as finder:
-        with pytest.raises(ConfigError, match="scripts/train"):
-            finder.setup(starter=True)
+    settings = Settings(encoder={"weights": tmp_path})
+    with MovieFinder(settings) as finder, pytest.raises(ConfigError, match="scripts/train"):
+        finder.setup(starter=True)

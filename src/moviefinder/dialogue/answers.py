@@ -11,8 +11,10 @@ from moviefinder.search.questions import ERA_STARTS, NOT_SURE, YES_NO, Answer, Q
 
 HEDGED = 0.6
 _UNSURE = (
-    r"(?:i |im )?(?:really )?(?:not (?:really |too |so )?(?:sure|certain)|unsure|dunno|no (?:idea|clue)"
-    r"|(?:dont|do not|cant|cannot) (?:really )?(?:know|remember|recall|say|tell)|maybe|possibly|skip|pass)"
+    r"(?:i |im )?(?:really )?(?:not (?:really |too |so )?(?:sure|certain)|unsure|dunno"
+    r"|no (?:idea|clue)"
+    r"|(?:dont|do not|cant|cannot) (?:really )?(?:know|remember|recall|say|tell)|maybe|possibly"
+    r"|skip|pass)"
 )
 _NO = (
     r"(?:i )?(?:dont (?:think|believe) so|doubt it)|(?:probably|definitely) not|not really|no|nope"
@@ -103,7 +105,8 @@ def _parts(clause: Clause) -> list[Clause]:
 
 
 def _short_replies(clause: Clause) -> list[tuple[tuple[int, ...], str, float]]:
-    text, replies = clause.plain, []
+    text = clause.plain
+    replies: list[tuple[tuple[int, ...], str, float]] = []
     while text:
         if not (found := _REPLY.match(text)):
             return []

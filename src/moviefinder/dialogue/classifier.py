@@ -20,16 +20,19 @@ _LONE_NO_WEIGHT = 0.3
 _IDLE = TALK | set("instead bugging annoying driving crazy nuts other else help next new".split())
 _NAMED = re.compile(
     r"\b(?:(?i:it'?s|it is|it was|the (?:title|film|movie) (?:is|was)) "
-    r"(?:(?i:called) |(?=[A-Z0-9\"]))|(?i:found it|remembered)\W+(?i:it'?s |it was )?)(?P<title>[^!?\n]+)"
+    r"(?:(?i:called) |(?=[A-Z0-9\"]))|(?i:found it|remembered)\W+(?i:it'?s |it was )?)"
+    r"(?P<title>[^!?\n]+)"
 )
 _MEMORY = re.compile(
-    r"\b(?:saw (?:it|this)|remember|as a (?:kid|child)|years ago|where an?|cant find|forg[eo]t the (?:name|title))\b"
+    r"\b(?:saw (?:it|this)|remember|as a (?:kid|child)|years ago|where an?|cant find"
+    r"|forg[eo]t the (?:name|title))\b"
 )
 _ABOUT_IT = re.compile(
     r"\b(?:this film|in it|in this|about it|about this|of it|wonder\w*|curious|want to know)\b"
 )
 _WISH = re.compile(
-    r"^(?:\w+ )?(?:something|anything|only|less|more|not?|nothing|make it|under|from|on|for|but|maybe|how about)\b"
+    r"^(?:\w+ )?(?:something|anything|only|less|more|not?|nothing|make it|under|from|on|for|but"
+    r"|maybe|how about)\b"
 )
 
 
@@ -60,9 +63,9 @@ def _request(clauses: list[Clause], scene: Scene) -> Intent | None:
             return Intent(kind="new_search", clue=_description(clauses[number:]))
         if len(clause.words) > 6 and not clause.is_talk:
             break
-    if scene.shown and any(phrases.SPOILERS.match(clause.plain) for clause in clauses[:2]):
-        if scene.phase == "refinement":
-            return Intent(kind="spoilers")
+    has_list = scene.phase == "refinement" and scene.shown
+    if has_list and any(phrases.SPOILERS.match(clause.plain) for clause in clauses[:2]):
+        return Intent(kind="spoilers")
     is_polite = all(phrases.is_courtesy(clause) or clause.is_talk for clause in clauses)
     if is_polite and any(map(phrases.is_courtesy, clauses)) and not _is_about_list(clauses, scene):
         return Intent(kind="greeting")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from moviefinder.text import fold
 
@@ -105,7 +106,7 @@ class Clause:
 
 def clauses_of(text: str) -> list[Clause]:
     ends = [0, *(found.end() for found in _BREAK.finditer(text)), len(text)]
-    clauses = (Clause.of(text[start:end]) for start, end in zip(ends, ends[1:], strict=False))
+    clauses = (Clause.of(text[start:end]) for start, end in pairwise(ends))
     return [clause for clause in clauses if clause.words]
 
 

@@ -13,10 +13,13 @@ _TOPICS = {
     "director": r"\bdirect(?:or|ors|ed|s)\b|who made (?:it|this|the film)",
     "cast": r"\b(?:cast|stars?|starred|starring|actors?|actress(?:es)?|acted|voiced?)\b(?! wars)"
     r"|who(?:s| is| was| else is) in\b|who play",
-    "year": r"\b(?:(?:what|which) year|release[d ]|c[ao]me out|when was (?:it|this|that)(?: film)? (?:made|from)"
+    "year": r"\b(?:(?:what|which) year|release[d ]|c[ao]me out"
+    r"|when was (?:it|this|that)(?: film)? (?:made|from)"
     r"|how old is (?:it|this|the film))|^year$",
-    "length": r"\bhow long (?:is|was|does it (?:run|last))|\b(?:run ?time|running time|length|duration|how many minutes)\b",
-    "age": r"\b(?:age rating|certificate|rated (?:r|pg)|pg|suitable|appropriate|(?:ok|okay|safe) for|(?:kid|family) friendly)\b",
+    "length": r"\bhow long (?:is|was|does it (?:run|last))"
+    r"|\b(?:run ?time|running time|length|duration|how many minutes)\b",
+    "age": r"\b(?:age rating|certificate|rated (?:r|pg)|pg|suitable|appropriate"
+    r"|(?:ok|okay|safe) for|(?:kid|family) friendly)\b",
     "rating": r"\b(?:rat(?:ing|ings|ed)|score|reviews?|any good|is it good|worth watching)\b",
     "watch": r"\bwhere (?:can|could|do|to|should)(?: i| we| you)? (?:watch|see|find|get|rent|buy)"
     r"|\b(?:stream\w*|netflix|hulu|prime video|disney plus)\b",
@@ -26,12 +29,16 @@ _TOPICS = {
     "origin": r"\b(?:language|country)\b|\bwhere (?:is|was) it (?:from|made)",
     "money": r"\b(?:budget|box office|gross|cost to make)\b|\bhow much (?:money )?did it",
     "series": r"\b(?:sequels?|prequels?|franchise|series)\b",
-    "ending": r"\bhow (?:does|did|do) (?:\w+ ){1,4}?(?:end|finish)\b|\bending\b|\b(?:at|in) the end\b|\btwist\b|\bspoil it",
-    "plot": r"\b(?:plot|synopsis|summary|summari[sz]e|premise|storyline|story)\b|\bwhat(?:s| is| was) (?:\w+ ){1,5}about$"
-    r"|\b(?:tell me|more) (?:more )?about (?:it|this|that|number|the \w+ one|\d)|tell me more$|^what happens(?: in it)?$",
+    "ending": r"\bhow (?:does|did|do) (?:\w+ ){1,4}?(?:end|finish)\b|\bending\b"
+    r"|\b(?:at|in) the end\b|\btwist\b|\bspoil it",
+    "plot": r"\b(?:plot|synopsis|summary|summari[sz]e|premise|storyline|story)\b"
+    r"|\bwhat(?:s| is| was) (?:\w+ ){1,5}about$"
+    r"|\b(?:tell me|more) (?:more )?about (?:it|this|that|number|the \w+ one|\d)|tell me more$"
+    r"|^what happens(?: in it)?$",
 }
 _SPOILING = re.compile(
-    r"\b(?:end|ends|ending|twist|spoil\w*|finale?|dies?|died|survives?|killer|murderer|who did it|all a dream)\b"
+    r"\b(?:end|ends|ending|twist|spoil\w*|finale?|dies?|died|survives?|killer|murderer|who did it"
+    r"|all a dream)\b"
 )
 _NO_SPOILERS = re.compile(r"\b(?:no|without|dont|do not|avoid) (?:any )?spoil|spoiler free")
 _UNKNOWABLE = re.compile(

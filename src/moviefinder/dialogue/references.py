@@ -25,7 +25,8 @@ _SINGLE = re.compile(
     r"(?:the |number |option |film |choice |num |nr )*(\w+)(?: one| film| option)?"
 )
 _ATTRIBUTE = re.compile(
-    r"(?:the|that) (?:(?:one|film) (?:from|with|by|starring|about|directed by|in) (.+)|(.+) (?:one|film))"
+    r"(?:the|that) (?:(?:one|film) (?:from|with|by|starring|about|directed by|in) (.+)"
+    r"|(.+) (?:one|film))"
 )
 _MAX_WORDS = 9
 _PLAIN_WORDS = TALK | _NUMBERS.keys()

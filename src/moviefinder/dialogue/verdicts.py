@@ -16,7 +16,8 @@ _DISMISSALS = frozenset(
 )
 _THE_LIST = re.compile(
     r"\b(?:none|neither|nope|wrong|incorrect|these|those|them|they|theyre|list|close|luck|nothing"
-    r"|match|matches|familiar|quite|bells?|(?:not|isnt|arent) (?:it|that|this|there|right|the one|what))\b"
+    r"|match|matches|familiar|quite|bells?"
+    r"|(?:not|isnt|arent) (?:it|that|this|there|right|the one|what))\b"
 )
 _FOUND = re.compile(
     r"\b(?:thats (?:it|the one|right|the film)|(?:this|that) is (?:it|the one)|that one|found it"

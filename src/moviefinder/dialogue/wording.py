@@ -94,7 +94,8 @@ def giving_up(clues: Sequence[str], tried: Sequence[str], rounds: int) -> str:
         f'You told me: "{said}"',
         f"I tried: {'; '.join(tried)}." if tried else "",
         "It may be television, a short or a film that the catalogue lacks. People at "
-        "https://www.reddit.com/r/tipofmytongue and https://irememberthismovie.com are good at this.",
+        "https://www.reddit.com/r/tipofmytongue and https://irememberthismovie.com "
+        "are good at this.",
         HELP["ended"],
     )
 

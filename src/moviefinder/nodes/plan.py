@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from moviefinder.catalog.film import Film
+from moviefinder.llm.endpoints import StageName
 from moviefinder.llm.ledger import accounting
 from moviefinder.search.engine import Query
 from moviefinder.services import Services
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from moviefinder.llm.opinion import Opinion
     from moviefinder.llm.stage import Stage
 
+_STAGES: tuple[StageName, ...] = ("planner", "recall", "reranker", "synthesiser")
 _EXAM_POOL = 100
 _LONGEST_TITLE = 200
 
@@ -19,7 +21,7 @@ _LONGEST_TITLE = 200
 def plan(state: State, services: Services) -> State:
     """It finds the last turn's plan in the state, and keeps what still holds."""
     models, clues, earlier = services.models, state["clues"], state["plan"]
-    if not any(map(models.stage, ("planner", "recall", "reranker", "synthesiser"))):
+    if not any(map(models.stage, _STAGES)):
         return State(plan={})
     if state["intent"]["kind"] == "spoilers":  # The same films, in the same order.
         return State(plan=earlier)

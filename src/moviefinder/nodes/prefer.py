@@ -15,13 +15,13 @@ _ERASE = re.compile(rf"\b(?:erase|clear|delete|forget){_OWN_LISTS}")
 _SURE = re.compile(r"(?:yes |please )*erase my tastes for good")
 _UNDO = re.compile(r"(?:\w+ ){0,3}undo(?: that| it)?(?: please)?")
 _CONFIRM = (
-    'Erasing forgets every mark and import, and cannot be undone. To go ahead, say "erase my tastes '
-    'for good". To drop one film, say "remove Alien from my watchlist".'
+    "Erasing forgets every mark and import, and cannot be undone. To go ahead, say "
+    '"erase my tastes for good". To drop one film, say "remove Alien from my watchlist".'
 )
 _WHICH = 'Which film do you mean? Give its title or its number, as in "seen 2" or "I loved Alien".'
 _BY_FILM = (
-    "I keep tastes film by film, so name one that you disliked. When you ask what to watch, you can "
-    'also say what to leave out, as in "no musicals".'
+    "I keep tastes film by film, so name one that you disliked. When you ask what to watch, "
+    'you can also say what to leave out, as in "no musicals".'
 )
 
 

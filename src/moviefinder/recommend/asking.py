@@ -12,10 +12,12 @@ from moviefinder.recommend.request import Request
 from moviefinder.recommend.wording import NEXT_STEPS, unknown_film
 
 _LIKENESS = re.compile(
-    r"\b(?:(?<!\bi )(?<!\bid )(?<!\bwe )(?<!would )(?<!feel )(?<!dont )(?<!didnt )(?<!not )(?<!might )like"
+    r"\b(?:(?<!\bi )(?<!\bid )(?<!\bwe )(?<!would )(?<!feel )(?<!dont )(?<!didnt )(?<!not )"
+    r"(?<!might )like"
     r"|similar(?: (?:films|ones|stuff))?(?: to)?|in the (?:same )?(?:vein|style)(?: of| as)?"
     r"|along (?:the lines of|those lines)|same (?:vibe|kind|sort|feel|style|energy)(?: as)?"
-    r"|(?:if|since|because) (?:i|we|you) (?:liked?|loved?|enjoy(?:ed)?)|double (?:bill|feature) with)\b"
+    r"|(?:if|since|because) (?:i|we|you) (?:liked?|loved?|enjoy(?:ed)?)"
+    r"|double (?:bill|feature) with)\b"
 )
 _TRENDING = re.compile(
     r"\b(?:hot|trending|popular|whats new|(?:everyone|people) (?:is |are )?watching)\b"
@@ -24,7 +26,8 @@ _FOLLOWING = re.compile(r"\b(?:next|else|more|others?|another)\b")
 _OWN = re.compile(r"\b(?:for me|my tastes?|id (?:like|enjoy)|would i)\b")
 _NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10}
 _COUNT = re.compile(
-    rf"\b(?:(?:give|show|list|recommend|suggest|name)(?: me| us)?|top|just) (\d\d?|{'|'.join(_NUMBERS)})\b"
+    rf"\b(?:(?:give|show|list|recommend|suggest|name)(?: me| us)?|top|just) "
+    rf"(\d\d?|{'|'.join(_NUMBERS)})\b"
     r"(?! (?:min|hour|star|year|out|10))"
     rf"|^(\d\d?|{'|'.join(_NUMBERS)}) (?:more|films)\b"
 )

@@ -45,7 +45,8 @@ class FilmGraph:
     @classmethod
     def of(cls, films: Iterable[Film], earlier: "FilmGraph | None" = None) -> Self:
         """The graph of these films, in the rows that follow those of `earlier`."""
-        keys, kinds, strengths, sizes, runtimes, audiences = [], [], [], [], [], []
+        keys: list[int] = []
+        kinds, strengths, sizes, runtimes, audiences = [], [], [], [], []
         for film in films:
             links = {_key(kind, name): (kind, strength) for kind, name, strength in _links(film)}
             keys += links

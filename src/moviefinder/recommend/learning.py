@@ -75,7 +75,7 @@ def _for_me(ratings: Ratings, signals: Signals) -> Iterator[Example]:
                 parts = model.parts(profile)
                 rows = _candidates(parts, profile.rows)
                 # A keen rater counts for more, but not in proportion.
-                yield parts[:, rows].T, np.isin(rows, liked) / np.float32(len(liked) ** 0.5)
+                yield parts[:, rows].T, np.isin(rows, liked).astype(np.float32) / len(liked) ** 0.5
 
 
 def _similar(ratings: Ratings, groups: list[list[int]], signals: Signals) -> Iterator[Example]:
@@ -115,12 +115,12 @@ def _trending(ratings: Ratings, signals: Signals) -> Iterator[Example]:
             is_first = np.arange(len(own.rows)) < _SHORT_HISTORY
             profile, liked = profile_of(own.only(is_first)), _liked(own.only(~is_first))
             rows = np.setdiff1d(popular, profile.rows)
-            right = np.isin(rows, liked) / np.float32(max(len(liked), 1))
+            right = np.isin(rows, liked).astype(np.float32) / max(len(liked), 1)
             yield model.parts(profile)[:, rows].T, right
 
 
 def _liked(ratings: Ratings) -> Ints:
-    return ratings.rows[(ratings.values == LIKED) & (ratings.rows >= 0)]
+    return np.asarray(ratings.rows[(ratings.values == LIKED) & (ratings.rows >= 0)])
 
 
 def _candidates(parts: Floats, seen: Ints) -> Ints:

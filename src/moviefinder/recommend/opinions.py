@@ -10,25 +10,32 @@ from moviefinder.recommend.naming import Message, Named
 from moviefinder.recommend.wording import NAMES
 from moviefinder.text import join_words
 
-_NOT = r"(?:didnt|dont|did not|do not|never|havent|have not|not|no longer)(?: really| much| even| yet)?"
+_NOT = (
+    r"(?:didnt|dont|did not|do not|never|havent|have not|not|no longer)"
+    r"(?: really| much| even| yet)?"
+)
 _COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10}
 _CUE = re.compile(
     rf"\b(?:(?P<not_seen>{_NOT} (?:seen|watched|see|watch))"
     rf"|(?P<not_wanted>{_NOT} (?:want to|wanna) (?:see|watch))"
     rf"|(?P<neutral>{_NOT} (?:hate|dislike|mind))"
-    rf"|(?P<disliked>{_NOT} (?:liked?|loved?|enjoy(?:ed)?|care for)|hated?|disliked?|thumbs down(?: for| to)?"
+    rf"|(?P<disliked>{_NOT} (?:liked?|loved?|enjoy(?:ed)?|care for)|hated?|disliked?"
+    rf"|thumbs down(?: for| to)?"
     r"|(?:cant|couldnt) stand|not (?:a|much of a) (?:big |huge )?fan of|not into)"
     r"|(?P<disliked_before>(?:(?:is|was|are) )?not (?:for me|my (?:thing|taste)))"
-    r"|(?P<liked>loved?|liked|(?:i|we)(?: really| also| do| quite)* like|enjoy(?:ed)?|adored?|fan of"
+    r"|(?P<liked>loved?|liked|(?:i|we)(?: really| also| do| quite)* like|enjoy(?:ed)?|adored?"
+    r"|fan of"
     r"|thumbs up(?: for| to)?|my (?:all time )?favou?rites?(?: films?)? (?:is|are))"
-    r"|(?P<liked_before>(?:(?:is|are)(?: one of)?|one of) my (?:all time )?favou?rites?(?: films?)?)"
+    r"|(?P<liked_before>(?:(?:is|are)(?: one of)?|one of) my (?:all time )?favou?rites?"
+    r"(?: films?)?)"
     r"|(?P<seen>seen|watched|saw)|(?P<want_to_see>(?:want to|wanna) (?:see|watch))"
     r"|(?P<move>add|put|save|mark|remove|take|delete|forget|give|rated?)"
     rf"|(?P<rating>(?:\d+(?: 5)?|{'|'.join(_COUNTS)}) (?:stars?|out of (?:5|10|five|ten)|10|5))"
     r"(?: for| to)?)\b"
 )
 _RATING = re.compile(
-    rf"(?i)(?<![\w.])(\d{{1,2}}(?:\.\d)?|{'|'.join(_COUNTS)}) ?(?:stars?|(?:/|out of) ?(10|ten|5|five))"
+    rf"(?i)(?<![\w.])(\d{{1,2}}(?:\.\d)?|{'|'.join(_COUNTS)}) ?"
+    rf"(?:stars?|(?:/|out of) ?(10|ten|5|five))"
 )
 _SUPPOSED = re.compile(
     r"\b(?:if|you|would|id|will|ill|might|should|could|do(?= i )|did(?= i )) (?:\w+ )?$"

@@ -119,7 +119,7 @@ class Selection:
             ratings = np.round(documents.ratings[:, 0] * 2, 1)
         elif not has_tmdb and wishes.pop("min_rating", None) is not None:
             self._notices.append("This catalogue has no ratings, so none was asked of these films.")
-        if not has_tmdb and wishes.pop("services", None):
+        if not has_tmdb and wishes.pop("services", []):
             self._notices.append("Where a film streams was not checked. That needs TMDB_API_KEY.")
         shelf = Shelf(self._signals.graph, documents.years, documents.traits, ratings)
         fits = shelf.meeting(wishes, has_tmdb)

@@ -25,7 +25,8 @@ class Hot:
     @classmethod
     def of(cls, tmdb_ids: Sequence[int], index: Index, metadata: Metadata | None) -> Self:
         """With `metadata`, the first of the ids that the catalogue lacks are looked up."""
-        catalog, rows, outsiders, unknown = index.catalog, {}, {}, []
+        catalog, rows, outsiders = index.catalog, {}, {}
+        unknown: list[tuple[int, Film]] = []
         for place, tmdb_id in enumerate(tmdb_ids):
             film = catalog.by_tmdb_id(tmdb_id)
             if film and (row := catalog.row_of(film.film_id)) is not None:

@@ -67,8 +67,8 @@ def varied(
 ) -> list[Option]:
     """`options` has the best first. No three in a row hold two of a series, if that can be helped.
 
-    `same_genres` is the cost of having a neighbour's genres and decade. With a cost, a numbered sequel also
-    loses ground, unless it follows one of the `seeds`.
+    `same_genres` is the cost of having a neighbour's genres and decade. With a cost, a numbered
+    sequel also loses ground, unless it follows one of the `seeds`.
     """
     if not options:
         return []

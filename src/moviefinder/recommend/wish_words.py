@@ -27,8 +27,8 @@ _GENRES = {
     "silent": r"silent",
 }
 _THEMES = """heist|zombie|vampire|werewolf|superhero|christmas|spy|martial arts|time travel|slasher
-    |gangster|noir|disaster|monster|ghost|prison|teen|coming of age|post apocalyptic|cyberpunk|satire
-    |dinosaur|pirate|samurai|courtroom|found footage|serial killer|shark|robot|stop motion"""
+    |gangster|noir|disaster|monster|ghost|prison|teen|coming of age|post apocalyptic|cyberpunk
+    |satire|dinosaur|pirate|samurai|courtroom|found footage|serial killer|shark|robot|stop motion"""
 
 
 def _rule(pattern: str) -> re.Pattern[str]:
@@ -54,7 +54,8 @@ TOPIC = re.compile(
     r"(?=$|[,.;!?]| (?:but|for|from|under|please|tonight)\b|  )"
 )
 FAMILY = _rule(
-    r"(?:family|kid|child)[ -](?:friendly|safe)|family(?! drama)(?<!about family)(?<!about a family)"
+    r"(?:family|kid|child)[ -](?:friendly|safe)"
+    r"|family(?! drama)(?<!about family)(?<!about a family)"
     r"|kids?|childrens?|toddlers?|all ages|(?:\d|1[0-2])[ -]?(?:year|yr)s?[ -]olds?"
 )
 NOT_FAMILY = _rule(
@@ -73,20 +74,23 @@ VAGUE_LENGTH = _rule(r"(short(?:er)?|quick(?:er)?|long(?:er)?)(?! (?:day|week|ti
 _NUMBER = r"(?:10|\d)(?:\.\d+)?(?![\d.]*\d)"
 _SCALE = r" ?(?:/ ?(?:10|5)|out of (?:10|5)|stars?)"
 RATING = re.compile(
-    r"\b(?:rated|rating|scores?|scored|imdb)(?: (?:of|at least|above|over|minimum|more than|higher than))*"
+    r"\b(?:rated|rating|scores?|scored|imdb)"
+    r"(?: (?:of|at least|above|over|minimum|more than|higher than))*"
     rf"[ :>=]*(?P<after>{_NUMBER})\+?(?P<scale_after>{_SCALE})?"
     rf"|(?<![\d.])(?P<before>{_NUMBER})\+?(?P<scale>{_SCALE}| rat(?:ing|ed)| on imdb)\b"
 )
 WELL_RATED = _rule(r"(?:highly|well|top|best|high)[ -]rat(?:ed|ings?)|acclaimed")
 DATE = re.compile(
-    r"(?:\b(?:(?P<before>before|pre|older than|until|up to)|(?P<after>after|post|since|newer than))[ -])?"
+    r"(?:\b(?:(?P<before>before|pre|older than|until|up to)"
+    r"|(?P<after>after|post|since|newer than))[ -])?"
     r"(?:the )?(?P<date>(?:(?:early|mid|late)[ -])?\b(?:(?:19|20)?\d0s|19\d\d|20[0-3]\d"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine|nough)ties)\b)"
     r"(?P<on> (?:onwards?|(?:or|and) (?:later|newer|after))\b)?"
 )
 VAGUE_AGE = _rule(
     r"(?P<newer>newer|more (?:recent|modern))|(?P<older>older)"
-    r"|(?P<new>recent(?:ly)?|modern|lately|latest|new releases?)|(?<!year[ -])(?<!years )old|classics?"
+    r"|(?P<new>recent(?:ly)?|modern|lately|latest|new releases?)|(?<!year[ -])(?<!years )old"
+    r"|classics?"
 )
 SERVICE = re.compile(
     r"\b(?P<known>netflix|hulu|disney(?= ?\+| plus)|(?<=on )disney|prime video|amazon|(?<=on )prime"

@@ -14,7 +14,10 @@ INVITATION = (
 POPULAR_NOT_TRENDING = (
     "These are popular films of all years, not this week's. Those come from TMDB."
 )
-NEXT_STEPS = 'Pick one to ask about it, or say "more", "seen 2", or a wish such as "funnier" or "under 2 hours".'
+NEXT_STEPS = (
+    'Pick one to ask about it, or say "more", "seen 2", '
+    'or a wish such as "funnier" or "under 2 hours".'
+)
 NAMES: dict[Kind, str] = {kind: kind.replace("_", " ") for kind in KINDS}
 _LISTED = 10
 

@@ -60,7 +60,8 @@ _TRAIT_RULES = [
     *((name, False, re.compile(rule)) for name, rule in _OPPOSITES.items()),
 ]
 _TRAIT = re.compile(
-    r"\b(?P<no>(?:not|no|non|isn'?t|wasn'?t|don'?t think it(?: was|'?s))[ -](?:(?:an?|in|really) )*)?"
+    r"\b(?P<no>(?:not|no|non|isn'?t|wasn'?t|don'?t think it(?: was|'?s))[ -]"
+    r"(?:(?:an?|in|really) )*)?"
     rf"(?:{'|'.join(rule.pattern for _, _, rule in _TRAIT_RULES)})\b"
 )
 _MENTION = re.compile(

@@ -79,7 +79,7 @@ class Engine:
         blend = inputs @ ranker.weights.blend + shift
         eligible = np.where(np.isin(rows, [*dense[:usual], *sparse[:usual]]), blend, -np.inf)
         eligible[np.isin(rows, forced)] = np.inf
-        size = min(settings.rerank_depth, np.count_nonzero(eligible > -np.inf)) or len(rows)
+        size = min(settings.rerank_depth, int(np.sum(eligible > -np.inf))) or len(rows)
         head, tail = np.split(np.argsort(-eligible, kind="stable"), [size])
         logits, none = ranker.logits(
             ranker.features(reading, rows[head], inputs[head], mentions.likened)

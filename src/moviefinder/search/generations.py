@@ -145,7 +145,7 @@ def _publish(folder: Path) -> None:
 
 
 def _sweep(settings: Settings) -> None:
-    """Readers keep the files that they have open; where that stops a delete, a later one does it."""
+    """Readers keep the files they have open; where that stops a delete, a later one does it."""
     keep = [_readable_current(settings)]
     stale = [folder for folder in _root(settings).glob("gen-*") if folder not in keep]
     for collection in _collections(stale) - _collections(filter(None, keep)):

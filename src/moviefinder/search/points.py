@@ -64,7 +64,8 @@ def query_vectors(ranker: Ranker, reading: Reading, text_vector: Floats | None) 
     facts = np.append(reading.side * side_weights, np.float32(1))
     dense = np.zeros(0, np.float32)
     if text_vector is not None:
-        [dense] = _joined((text_vector * TEXT_BOOST * blend[0])[None], (facts / _SIDE_SCALES)[None])
+        boosted = np.asarray(text_vector * TEXT_BOOST * blend[0], np.float32)
+        [dense] = _joined(boosted[None], (facts / _SIDE_SCALES)[None])
         dense = unit(dense @ _rotation(len(dense)))
     telling = np.flatnonzero(np.abs(facts) > _FAINT)
     return Vectors(

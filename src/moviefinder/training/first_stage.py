@@ -66,14 +66,14 @@ def train_first_stage(
     rows = np.array([example.row for example in examples])
     asked = np.array([material.asked.get(film.film_id, 0) for film in material.films], np.float32)
 
-    share = (np.bincount(counts.indices, minlength=counts.shape[1]) + 1) / len(documents)
+    share: Any = (np.bincount(counts.indices, minlength=counts.shape[1]) + 1) / len(documents)
     idf = np.log(1 / share).clip(0.3).astype(np.float32)
     idf[-1] = idf.max()
     lower_case = np.append(material.lexicon.lower_case, np.float32(0))
     term_weight = term_weights(used, counts[rows], share, lower_case)
     gains = np.sqrt((term_weight + 0.15) * idf) * (0.4 + 0.6 * lower_case)
     starting_gains, bags = (gains, idf * (0.25 + 0.75 * lower_case)), damped(counts)
-    popularity = asked + 0.02 * np.log1p(documents.ratings[:, 1]) + 0.2
+    popularity: Any = asked + 0.02 * np.log1p(documents.ratings[:, 1]) + 0.2
     runs = [
         train_table(
             material.start, starting_gains, examples, bags, popularity, vocabulary, recipe, run

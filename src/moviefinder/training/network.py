@@ -72,7 +72,7 @@ def fit_network(
         optimiser = torch.optim.AdamW(groups, weight_decay=0)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [rate, rate, 5 * rate], steps)
         for _ in range(epochs):
-            for batch in torch.randperm(len(targets)).split(_BATCH):
+            for batch in torch.split(torch.randperm(len(targets)), _BATCH):
                 logits = network((features[batch] - mean) / spread)
                 optimiser.zero_grad()
                 torch.autograd.backward(functional.cross_entropy(logits, targets[batch]))

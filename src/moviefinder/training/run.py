@@ -5,8 +5,9 @@ import csv
 import logging
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -45,7 +46,7 @@ class Plan:
     )
     """Pretrained encoders whose view of each word is part of its starting vector."""
     folds: int = 5
-    recipe: Recipe = Recipe()
+    recipe: Recipe = field(default_factory=Recipe)
     seed: int = 0
 
 
@@ -67,7 +68,7 @@ def train(
     titles = TitleTable.of(names)
     examples = chance.sample(list(examples), len(examples))
 
-    # The first stage knows its own examples by heart, so the ranker sees only those it was not shown.
+    # The first stage knows its own examples by heart, so the ranker sees only the others.
     lists, blend = [], None
     for fold in range(plan.folds):
         logger.info("Fold %d of %d", fold + 1, plan.folds)
@@ -89,7 +90,8 @@ def train(
     descriptions = [each.text for each in examples]
     descriptions += [shortened(each.text, chance) for each in examples[::2] if each.is_post]
     gate = train_gate(descriptions, off_topic, material.start, material.vocabulary, chance)
-    return replace(weights, blend=weights.blend if blend is None else blend, **network, **gate)
+    heads: dict[str, Any] = network | gate
+    return replace(weights, blend=weights.blend if blend is None else blend, **heads)
 
 
 def _as_found(example: Example, ranker: Ranker, films: Sequence[Film]) -> Example:

@@ -110,7 +110,7 @@ def nearest_words(vectors: Floats, lower_case: Floats, count: int = 12) -> dict[
     """Each stem's closest ordinary words. A name has none and is none: any other name is close."""
     is_word = torch.tensor(np.append(lower_case > 0.25, False))
     table = torch.tensor(vectors) * is_word[:, None]
-    found = [(part @ table.T).topk(count + 1) for part in table.split(2000)]
+    found = [(part @ table.T).topk(count + 1) for part in torch.split(table, 2000)]
     cosines = torch.cat([part.values for part in found])[:, 1:].clip(0, 1)
     neighbours = torch.cat([part.indices for part in found])[:, 1:] * (cosines > 0)
     return {
