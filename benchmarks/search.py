@@ -38,7 +38,8 @@ def run_system(name, files, cache):
         def search(text):
             return [each["film_id"] for each in finder.search(text, peers.DEPTH, threshold=0)]
     elif name in PEERS:
-        quick = search = PEERS[name](open_index(settings).catalog, cache)
+        with open_index(settings) as index:
+            quick = search = PEERS[name](index.catalog, cache)
     else:
         quick = search = ABLATIONS[name](open_index(settings), settings)
     texts = [[query["text"] for query in queries] for queries in files]

@@ -1,7 +1,5 @@
 """Measure title matching on MovieLens titles, whose hidden IMDb and TMDB ids give the truth.
 
-    python benchmarks/titles.py [--mirror DIR_OR_URL] [--work DIR]
-
 The full catalogue learns some of its other titles from MovieLens, so a second catalogue is merged
 without that source. The matcher's rules were tuned on half of the rows; this reads the other half.
 """
@@ -132,9 +130,9 @@ def report(name, catalog, rows, settings):
         print(f"| {label} | {measure(matcher, chosen, write)} |", flush=True)
 
 
-def main():
+def main(argv):
     settings = Settings()
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser = argparse.ArgumentParser(prog="scripts/benchmark titles", description=__doc__)
     parser.add_argument("--mirror", default=settings.catalog.source_url)
     parser.add_argument(
         "--work",
@@ -142,7 +140,7 @@ def main():
         default=settings.home / "benchmarks",
         help="where the two catalogues are kept between runs",
     )
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(argv)
     downloads, timeout = settings.home / "downloads", settings.catalog.download_timeout
     sources = fetch_sources(pinned_files(), arguments.mirror, downloads, timeout)
     rows = held_out_rows(sources["movielens"])

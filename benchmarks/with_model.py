@@ -1,14 +1,10 @@
 """Compare the configured language model with the keyless finder, on the same posts.
 
-    python benchmarks/with_model.py POSTS.jsonl[.gz] [--sample 40] [--seed 0]
-
 Each line of the file has `id`, `text` and `answer`, a film id. Every sampled post counts, also one
 whose film the catalogue lacks. The reciprocal rank is over the films that one turn shows.
 """
 
 import argparse
-import gzip
-import json
 import random
 import statistics
 import sys
@@ -17,6 +13,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.common import print_table, read_queries
 from moviefinder import MovieFinder, Settings
 from moviefinder.llm.endpoints import STAGES
 from moviefinder.llm.models import Models
@@ -31,8 +28,7 @@ class Turn(NamedTuple):
 
 
 def read_posts(path, sample, seed):
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
-        posts = [json.loads(line) for line in lines if line.strip()]
+    posts = read_queries(path)
     return random.Random(seed).sample(posts, min(sample, len(posts)))
 
 
@@ -50,31 +46,32 @@ def counted(metric, **labels):
 
 def report(keyless, assisted, failures):
     count = len(keyless)
-    print(f"{count} posts\n\n| Finder | Hit@1 | Hit@5 | MRR | Median seconds a turn |")
-    print("| --- | --- | --- | --- | --- |")
+    print(f"{count} posts\n")
+    rows = []
     for name, turns in (("keyless", keyless), ("with the model", assisted)):
         ranks = [turn.rank for turn in turns if turn.rank]
         scores = (ranks.count(1), sum(rank <= 5 for rank in ranks), sum(1 / rank for rank in ranks))
-        cells = " | ".join(f"{score / count:.3f}" for score in scores)
-        print(f"| {name} | {cells} | {statistics.median(turn.seconds for turn in turns):.2f} |")
+        seconds = statistics.median(turn.seconds for turn in turns)
+        rows.append([name, *(f"{score / count:.3f}" for score in scores), f"{seconds:.2f}"])
+    print_table(["Finder", "Hit@1", "Hit@5", "MRR", "Median seconds a turn"], rows)
     pairs = list(zip(keyless, assisted, strict=True))
     moves = [(before.rank or 99) - (after.rank or 99) for before, after in pairs]
     print(
-        f"\nThe model changed {sum(before.shown != after.shown for before, after in pairs)} lists. "
+        f"The model changed {sum(before.shown != after.shown for before, after in pairs)} lists. "
         f"The right film rose in {sum(move > 0 for move in moves)} "
         f"and fell in {sum(move < 0 for move in moves)}.\n"
     )
-    print("| Stage | Input tokens a turn | Output tokens a turn | Failures |")
-    print("| --- | --- | --- | --- |")
+    rows = []
     for stage in STAGES:
         spent = sum((Counter(turn.tokens.get(stage, {})) for turn in assisted), Counter())
         if spent or failures[stage]:
-            cells = f"{spent['input'] / count:.0f} | {spent['output'] / count:.0f}"
-            print(f"| {stage} | {cells} | {failures[stage]} |")
+            means = (f"{spent[kind] / count:.0f}" for kind in ("input", "output"))
+            rows.append([stage, *means, failures[stage]])
+    print_table(["Stage", "Input tokens a turn", "Output tokens a turn", "Failures"], rows)
 
 
 def main(argv=None):
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser = argparse.ArgumentParser(prog="scripts/benchmark with-model", description=__doc__)
     parser.add_argument("posts", type=Path)
     parser.add_argument("--sample", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0)

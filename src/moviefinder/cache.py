@@ -154,7 +154,7 @@ def _redis_client(url: str, timeout: float) -> "Redis":
     except ImportError:
         raise ConfigError(
             "cache.redis_url is set, but the Redis client is not installed. "
-            'Run `pip install "moviefinder[redis]"`.'
+            "Install moviefinder with the redis extra."
         ) from None
     try:
         return Redis.from_url(

@@ -203,7 +203,7 @@ class _Postgres:
             import psycopg_pool  # noqa: F401
         except ImportError:
             raise ConfigError(
-                "storage.postgres_url needs an extra: pip install 'moviefinder[postgres]'"
+                "storage.postgres_url needs the postgres extra. Install moviefinder with it."
             ) from None
         try:
             pool, connection = self._borrow()

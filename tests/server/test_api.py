@@ -120,7 +120,7 @@ def test_preferences_move_recommendations_and_can_be_taken_back(api):
 def test_a_history_is_uploaded_as_the_body(api):
     report = api.json("POST", "history?name=list.txt&kind=liked", content=b"Jaws\nQzx Wvk\n")
     assert (report["file"], report["matched"], len(report["unmatched"])) == ("list.txt", 1, 1)
-    assert kinds(api)["Jaws"] == ["liked"]
+    assert kinds(api)["Jaws"] == ["seen", "liked"]
 
 
 @pytest.mark.parametrize("has_mirror", [True, False])

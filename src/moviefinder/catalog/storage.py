@@ -275,4 +275,4 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 def _unreadable(path: Path, error: Exception) -> CatalogError:
-    return CatalogError(f"Cannot read the catalogue {path}: {error}. {_REBUILD}")
+    return CatalogError(f"Cannot read the catalogue {path}: {str(error).rstrip('.')}. {_REBUILD}")

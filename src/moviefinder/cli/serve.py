@@ -39,7 +39,7 @@ def serve(
 def mcp(context: typer.Context, user: UserOption = "local") -> None:
     """Offer the finder's tools to an MCP host, over standard input and output."""
     if not find_spec("mcp"):
-        raise ConfigError("`moviefinder mcp` needs an extra: pip install 'moviefinder[mcp]'")
+        raise ConfigError("`moviefinder mcp` needs the mcp extra. Install moviefinder with it.")
     from moviefinder.server.mcp import create_server
 
     create_server(open_finder(context), user).run("stdio")

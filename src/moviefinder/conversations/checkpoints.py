@@ -96,7 +96,7 @@ class Checkpoints:
             from langgraph.checkpoint.postgres import PostgresSaver
         except ImportError:
             raise ConfigError(
-                "storage.postgres_url needs an extra: pip install 'moviefinder[postgres]'"
+                "storage.postgres_url needs the postgres extra. Install moviefinder with it."
             ) from None
         import psycopg
         from psycopg.rows import dict_row

@@ -115,7 +115,7 @@ def _trending(ratings: Ratings, signals: Signals) -> Iterator[Example]:
             is_first = np.arange(len(own.rows)) < _SHORT_HISTORY
             profile, liked = profile_of(own.only(is_first)), _liked(own.only(~is_first))
             rows = np.setdiff1d(popular, profile.rows)
-            right = np.isin(rows, liked).astype(np.float32) / max(len(liked), 1)
+            right = np.asarray(np.isin(rows, liked) / max(len(liked), 1), np.float32)
             yield model.parts(profile)[:, rows].T, right
 
 

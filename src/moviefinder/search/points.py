@@ -65,7 +65,7 @@ def query_vectors(ranker: Ranker, reading: Reading, text_vector: Floats | None) 
     dense = np.zeros(0, np.float32)
     if text_vector is not None:
         boosted = np.asarray(text_vector * TEXT_BOOST * blend[0], np.float32)
-        [dense] = _joined(boosted[None], (facts / _SIDE_SCALES)[None])
+        [dense] = _joined(boosted[None], np.asarray(facts / _SIDE_SCALES, np.float32)[None])
         dense = unit(dense @ _rotation(len(dense)))
     telling = np.flatnonzero(np.abs(facts) > _FAINT)
     return Vectors(

@@ -1,1 +1,1 @@
-"""Makes the shipped weights. Needs the `train` extra; nothing at run time imports it."""
+"""Makes the shipped weights. Needs torch; nothing at run time imports it."""
