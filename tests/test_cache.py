@@ -116,5 +116,5 @@ def test_a_bad_url_is_refused_without_its_password():
 
 def test_a_missing_client_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "redis", None)
-    with pytest.raises(ConfigError, match=r"moviefinder\[redis\]"):
+    with pytest.raises(ConfigError, match="redis extra"):
         redis_cache("redis://127.0.0.1")

@@ -129,7 +129,7 @@ def test_redis_and_postgres_go_away_and_come_back(workers, postgres):  # noqa: F
     from redis import Redis
 
     with Redis.from_url(redis.url) as watcher:
-        eventually(lambda: first_turn(two) and watcher.keys("*578*"))
+        eventually(lambda: first_turn(two) and watcher.keys("*tmdb*"))
 
     one.json("POST", "preferences", {"film": "Alien", "preference": "liked"})
     postgres.stop()

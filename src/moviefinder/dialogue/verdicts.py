@@ -24,8 +24,11 @@ _FOUND = re.compile(
     r"|got it|bingo|nailed it|exactly|correct)\b"
 )
 _OPENERS = frozenset("it its there mine but because i this he she they the my".split())
+_CONTRAST = re.compile(r"(?:but|except) (?:on|in|with|without|set|for|older|newer)\b")
 _RANGE = re.compile(r"(?<=\b\d)\s?[-\u2013]\s?(?=\d\b)")
-_DOUBT = re.compile(r"\b(?:maybe|not sure|dont know|close to|like)\b")
+_DOUBT = re.compile(
+    r"\b(?:maybe|not sure|dont know|close to|(?<!looks )(?<!sounds )(?<!seems )like)\b"
+)
 
 
 @dataclass
@@ -40,6 +43,8 @@ class Verdicts:
 
 
 def read_verdicts(clauses: list[Clause], shown: Sequence[Film]) -> Verdicts:
+    if _is_contrast(clauses, shown):
+        return Verdicts(rest=list(clauses))
     verdicts = Verdicts()
     for clause in _with_lists_joined(clauses, shown):
         # Once a plot is being told, "the first one" is likelier to be a victim than a film.
@@ -49,6 +54,13 @@ def read_verdicts(clauses: list[Clause], shown: Sequence[Film]) -> Verdicts:
         elif not _note(clause, shown, verdicts):
             verdicts.rest.append(_after_command(clause, shown, verdicts))
     return verdicts
+
+
+def _is_contrast(clauses: list[Clause], shown: Sequence[Film]) -> bool:
+    """ "Alien but on a boat" describes another film than Alien."""
+    if len(clauses) < 2 or clauses[0].plain not in {Clause.of(film.title).plain for film in shown}:
+        return False
+    return bool(_CONTRAST.match(clauses[1].plain)) and "?" not in clauses[1].text
 
 
 def _with_lists_joined(clauses: list[Clause], shown: Sequence[Film]) -> list[Clause]:
@@ -92,9 +104,7 @@ def _note(clause: Clause, shown: Sequence[Film], verdicts: Verdicts) -> bool:
         return False
     dismisses = rest.is_negative or not _DISMISSALS.isdisjoint(rest.words)
     if pointed.places:
-        if (clause.is_question and len(rest.words) > 1) or _DOUBT.search(
-            rest.plain.replace("s like", "")
-        ):
+        if (clause.is_question and len(rest.words) > 1) or _DOUBT.search(rest.plain):
             return False
         (verdicts.rejected if dismisses else verdicts.picks).extend(pointed.places)
     elif dismisses and _THE_LIST.search(rest.plain):

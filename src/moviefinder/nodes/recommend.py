@@ -38,6 +38,9 @@ def recommend(state: State, services: Services) -> State:
         advice = "I have nothing more to offer there. Drop a wish, or ask for something else."
         return say(wording.paragraphs(noted, advice), notices)
     like = [services.film(film_id).label for film_id in request["like"]]
+    honoured = request["wishes"].copy()
+    if not services.metadata.has_tmdb:
+        honoured.pop("services", None)
     return State(
         phase="recommendation",
         candidates=answer["candidates"],
@@ -47,7 +50,7 @@ def recommend(state: State, services: Services) -> State:
         recommending={
             "request": request,
             "noted": noted,
-            "lead_in": lead_in(answer["basis"], like, describe(request["wishes"])),
+            "lead_in": lead_in(answer["basis"], like, describe(honoured)),
             "invites": request["aim"] == "for_me" != answer["basis"] and not earlier,
             "told": earlier.get("told", []),
         },

@@ -53,6 +53,8 @@ class Standing:
             return cls.of_ratings(documents.ratings[:, 0], documents.ratings[:, 1], assumed)
         asked = fame[:, FAME.index("asked")] / max(fame[:, FAME.index("asked")].max(), 1)
         guess = 0.45 * graph.prominence() + 0.25 * asked + 0.3 * documents.promoted
+        # A troupe that films itself again and again has many credits and no wider audience.
+        guess[documents.traits[:, TRAITS.index("documentary")] > 0] /= 2
         return cls(np.asarray(guess, np.float32), np.zeros(len(graph), np.float32))
 
 
