@@ -30,7 +30,8 @@ FLAGS = {
     "recommend": "--json --like --limit --trending --user",
     "refresh": "--json --since",
     "remove": "--all --json",
-    "search": "--batch --genre --json --language --limit --spoilers --threshold --year --year-from --year-to",
+    "search": "--batch --genre --json --language --limit --spoilers --threshold --year "
+    "--year-from --year-to",
     "serve": "--host --open --port",
     "setup": "--json --mirror --starter",
 }

@@ -22,7 +22,7 @@ export function renderReply(reply, before, send) {
   const isFound = confirmed && confirmed.film_id !== before?.confirmed?.film_id;
   const paragraphs = reply.text.split("\n\n");
   const opening = candidates.length > 0 && `1. ${labelOf(candidates[0])}`;
-  const listAt = confirmed ? -1 : paragraphs.findLastIndex((text) => opening && text.startsWith(opening));
+  const listAt = phase === "qa" ? -1 : paragraphs.findLastIndex((text) => opening && text.startsWith(opening));
   const films = isFound ? [confirmed] : listAt < 0 ? [] : candidates;
   const credits = [...new Set(films.flatMap((film) => film.facts?.credits ?? []))].join(" ");
   if (isFound && paragraphs[0].startsWith(`${labelOf(confirmed)} it is.\n`)) {
