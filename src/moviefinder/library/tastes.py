@@ -161,6 +161,14 @@ class Tastes:
         tastes = map(Taste._make, self._db.query(sql, [_user(user)]))
         return [taste for taste in tastes if kind in (None, taste.kind)]
 
+    def marks(self, user: str) -> Sequence[Sequence[Any]]:
+        """Each taste's film id, kind, version and date alone, the latest first. Quicker to read."""
+        sql = (
+            "SELECT film_id, kind, version, COALESCE(date, '') FROM tastes WHERE user_name = ? "
+            "ORDER BY 3 DESC, 4 DESC, 1"
+        )
+        return self._db.query(sql, [_user(user)])
+
     def imported(self, user: str = LOCAL_USER) -> builtins.list[Imported]:
         rows = self._db.query(f"{_select('taste_imports')} ORDER BY name", [_user(user)])
         return [Imported(*row) for row in rows]

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
-from moviefinder.library.tastes import Kind, Taste
+from moviefinder.library.tastes import Kind
 from moviefinder.search.documents import Floats, Ints
 
 LIKED, SEEN, DISLIKED = 1.0, 0.4, -0.3
@@ -35,18 +35,19 @@ class Profile:
         return cls(np.array(rows, int), np.ones(len(rows), np.float32), np.zeros(len(rows), int))
 
     @classmethod
-    def of_tastes(cls, tastes: Iterable[Taste], row_of: Callable[[str], int | None]) -> Self:
+    def of_marks(cls, marks: Iterable[Sequence[Any]], row_of: Callable[[str], int | None]) -> Self:
+        """From `Tastes.marks`."""
         kinds: dict[int, Kind] = {}
         moments: dict[tuple[int, str], int] = {}
         when = []
-        for taste in sorted(tastes, key=lambda t: (t.version, t.date or ""), reverse=True):
-            if (row := row_of(taste.film_id)) is None:
+        for film_id, kind, version, date in marks:
+            if (row := row_of(film_id)) is None:
                 continue
             if row not in kinds:
-                when.append(moments.setdefault((taste.version, taste.date or ""), len(moments)))
-            elif _ORDER[kinds[row]] < _ORDER[taste.kind]:
+                when.append(moments.setdefault((version, date), len(moments)))
+            elif _ORDER[kinds[row]] < _ORDER[kind]:
                 continue
-            kinds[row] = taste.kind
+            kinds[row] = kind
         values = np.array([_VALUES[kind] for kind in kinds.values()], np.float32)
         return cls(np.array([*kinds], int), values, np.array(when, int))
 

@@ -62,12 +62,12 @@ class Recommender:
         answer: Answer | None = self._cache.get(key)
         CACHE_LOOKUPS.labels("recommend", "miss" if answer is None else "hit").inc()
         if answer is None:
-            tastes = self._tastes.list(user)
-            outside = [taste.film_id for taste in tastes if taste.film_id.startswith(TMDB_ID)]
+            marks = self._tastes.marks(user)
+            outside = [mark[0] for mark in marks if mark[0].startswith(TMDB_ID)]
             request = {**request, "passed": [*request["passed"], *outside]}
             selection = Selection(self._engine, self._signals, self._metadata, request)
             seeds = [self._film(film_id) for film_id in request["like"]]
-            answer = selection.make(Profile.of_tastes(tastes, self._row_of), seeds, trending)
+            answer = selection.make(Profile.of_marks(marks, self._row_of), seeds, trending)
             if selection.is_whole:
                 self._cache.set(key, answer, self._settings.recommend.cache_ttl)
         for source in answer["degraded"]:

@@ -52,6 +52,7 @@ class Selection:
         self._index, self._settings = engine.index, engine.settings
         self._notices: list[str] = []
         self._degraded: list[str] = []
+        self._read: dict[int, Option] = {}
         self.is_whole = True
 
     def make(self, history: Profile, seeds: Sequence[Film], trending: Sequence[int]) -> Answer:
@@ -71,7 +72,7 @@ class Selection:
         allowed = self._index.showable & self._wanted(profile, seeds)
         passed = map(self._index.catalog.row_of, request["passed"])
         allowed[[*history.rows, *rows, *(row for row in passed if row is not None)]] = False
-        blend = Blend.load(aim, self._settings.recommend.weights.get(aim, {}))
+        blend = self._blend(aim, parts)
         options = self._checked_live(self._ranked(blend, parts, allowed, hot, len(trending)))
         if not starts and aim == "similar":
             starts = [self._at(row) for row in profile.rows[profile.values > 0]]
@@ -110,6 +111,15 @@ class Selection:
                 self._degrade("graph", "Too little is known of them for that, too.")
                 return "trending"
         return "similar" if signals <= _FEW_SIGNALS else self._request["aim"]
+
+    def _blend(self, aim: Aim, parts: Floats) -> Blend:
+        overrides = self._settings.recommend.weights
+        blend = Blend.load(aim, overrides.get(aim, {}))
+        if aim == "similar" != self._request["aim"] and parts[_COLLABORATIVE].any():
+            # The trending weights were learned from newcomers, and know what they go on to like.
+            popular = Blend.load("trending", overrides.get("trending", {}))
+            return Blend(blend.matrix + popular.matrix)
+        return blend
 
     def _wanted(self, profile: Profile, seeds: Sequence[Film]) -> Mask:
         wishes, documents = self._wishes, self._index.ranker.documents
@@ -210,7 +220,9 @@ class Selection:
         self._notices.append(notice)
 
     def _at(self, row: int) -> Option:
-        return self._option(self._index.catalog.at(row), int(row))
+        if row not in self._read:
+            self._read[row] = self._option(self._index.catalog.at(row), int(row))
+        return self._read[row]
 
     def _option(self, film: Film, row: int | None) -> Option:
         if row is None:
