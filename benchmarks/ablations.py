@@ -37,7 +37,7 @@ ABLATIONS = {
     "dense vector alone": _blend_of("dense"),
     "sparse vector alone": _blend_of("sparse"),
     "both": _blend_of("dense", "sparse"),
-    "+ era and traits": _blend_of("dense", "sparse", "era", "traits"),
+    "+ era and traits": _blend_of("dense", "sparse", "era", "traits", "late"),
     "+ fame": _blend_of(*(name for name in BLEND if "recalled" not in name)),
     "+ words of earlier posts (the whole blend)": _blend_of(*BLEND),
     "shipped, with the ranker blind to ratings": lambda index, settings: _searcher(

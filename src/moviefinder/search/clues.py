@@ -17,7 +17,8 @@ _PARTS = {"early": (0, 4), "mid": (3, 7), "late": (5, 9)}
 _CLAUSE = re.compile(r"[.!?;\n\]]")
 _ROLES = re.compile(
     r"\b(?:(?P<age>(?:his|her|their|my)\b(?= *$))"
-    r"|(?P<story>set (?:in|during|around)|t(?:akes?|ook|aking) place|back to|based in)"
+    r"|(?P<story>set (?:in|during|around)|setting|t(?:akes?|ook|aking) place"
+    r"|back (?:in time )?to|based in)"
     r"|(?P<latest>before|pre|prior to|no later than|older than)(?=[ -]*(?:the )?$)"
     r"|(?P<earliest>after|post|since|newer than)(?=[ -]*(?:the )?$)"
     r"|(?P<seen>saw|seen|seeing|watch\w*|rented|aired|as a (?:kid|child)|when i was|on tv)"

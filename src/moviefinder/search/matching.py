@@ -8,7 +8,7 @@ from moviefinder.search.weights import Weights
 
 _MASK = 2**17 - 1
 _BLOCK = 8
-_K1, _B, _USUAL_LENGTH = 1.2, 0.6, 330
+_K1, _B, _USUAL_LENGTH = 0.9, 0.75, 330
 _SOFT_FLOOR = 0.2
 
 
@@ -182,14 +182,16 @@ class Matches:
         kinds = (
             phrase,
             gaps <= 3,
-            gaps <= 10,
             *(phrase & (fields[first] == field) for field in (TITLE, PEOPLE)),
         )
         totals = []
         for kind in kinds:
             film, pair = np.divmod(np.unique(pairs[kind]), size * size)
-            value = np.sqrt(weights[pair // size] * weights[pair % size])
-            totals.append(np.bincount(film, value, len(self._bounds)).astype(np.float32))
+            by_terms = np.sqrt(weights[pair // size] * weights[pair % size])
+            # Two common words, such as "same day", can make a rare pair.
+            by_rarity = np.log(len(self._bounds) / np.bincount(pair)[pair]) / (size + 2)
+            for value in (by_terms, by_rarity):
+                totals.append(np.bincount(film, value, len(self._bounds)).astype(np.float32))
         return totals
 
 

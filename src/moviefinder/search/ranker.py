@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from moviefinder.search.clues import Span
+from moviefinder.search.clues import Clues, Span
 from moviefinder.search.documents import TRAIT_GROUPS, TRAITS, Documents, Floats, Ints
 from moviefinder.search.matching import Matches, sparse_scores
 from moviefinder.search.profiles import FAME, VECTOR_SCALE, Profiles, film_sides
 from moviefinder.search.reading import ERAS, Reading, length_of, unit
 from moviefinder.search.weights import Weights
 
-BLEND = ("dense", "recalled dense", "sparse", "recalled sparse", "era", "traits", *FAME)
+BLEND = ("dense", "recalled dense", "sparse", "recalled sparse", "era", "traits", "late", *FAME)
 QUERY_FEATURES = 4
 """The last so many features describe the query alone, and decide the odds of "none of these"."""
 _PLAIN_TRAITS = [
@@ -42,6 +42,7 @@ class Ranker:
             *sparse_scores(reading, rows, slots, self.documents, self.weights),
             sides[:, :eras] @ reading.side[:eras],
             sides[:, eras:] @ reading.side[eras:],
+            _lateness(self.documents.years[rows], reading.clues),
         )
         return np.hstack([np.stack(columns, 1), self.fame(rows)])
 
@@ -98,8 +99,6 @@ class Ranker:
             after, before = _overshoot(years, spans)
             stated = known * bool(spans)
             columns += [stated, stated * np.log1p(after), stated * np.log1p(before)]
-        last = max((last for _, last in (*clues.made, *clues.seen)), default=9999)
-        columns.append(np.log1p((years - last).clip(0)))
         return [np.asarray(column, np.float32) for column in columns]
 
     def _trait_features(self, reading: Reading, rows: Ints) -> list[Floats]:
@@ -118,6 +117,12 @@ class Ranker:
             surprise[:, _PLAIN_TRAITS[:3]].T,
             agreement[:, _PLAIN_TRAITS[0]],
         ]
+
+
+def _lateness(years: Ints, clues: Clues) -> Floats:
+    """How far each film is past the last year in which it is said to have been made or seen."""
+    last = max((last for _, last in (*clues.made, *clues.seen)), default=9999)
+    return np.asarray((years - last - 1).clip(0, 25) / 10, np.float32)
 
 
 def _overshoot(years: Floats, spans: Sequence[Span]) -> tuple[Floats, Floats]:

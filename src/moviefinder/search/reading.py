@@ -13,7 +13,7 @@ from moviefinder.search.weights import Weights
 # The training posts know few later films, so all from the last era on count as equally recent.
 ERAS = np.array([1930, 1945, 1955, 1965, *range(1970, 2016, 5)], np.float32)
 SIDE_SIZE = len(ERAS) + len(TRAITS)
-_MAX_TERMS = 120
+_MIN_TERMS, _MAX_TERMS = 20, 100
 _HEADING_TERMS = 14
 _MAX_LIFT = 5
 _YEARS = np.arange(2100)
@@ -46,7 +46,10 @@ def read(text: str, weights: Weights, by_rarity: bool = False) -> Reading:
     known = np.minimum(terms, len(weights.vocabulary))
     repeats = 1 + np.log(counts, dtype=np.float32)
     strength = (weights.idf if by_rarity else weights.term_weight)[known] * np.sqrt(repeats)
-    kept = np.argsort(-strength, kind="stable")[: min(_MAX_TERMS, np.count_nonzero(strength))]
+    count = np.clip(np.count_nonzero(strength), _MIN_TERMS, _MAX_TERMS)
+    # In a single line even the words that posts use idly are likely to be meant.
+    strength = np.maximum(strength, weights.idf[known].clip(max=3) / (1 + len(terms) / 2))
+    kept = np.argsort(-strength, kind="stable")[:count]
     place_of = np.full(len(terms), -1)
     place_of[kept] = np.arange(len(kept))
     heading = min(_HEADING_TERMS, len(weights.vocabulary.terms(text.partition("\n")[0][:400])))

@@ -29,7 +29,7 @@ from moviefinder.training.examples import Example, varied
 from moviefinder.training.heads import train_appeal, train_side
 from moviefinder.training.vocabulary import Lexicon, nearest_words
 
-_STARTING_BLEND = (9, 4, 6, 2, 0.7, 0.25, 0.3, 0.1, 0.2, 0.3, 0, 0)
+_STARTING_BLEND = (11, 0, 9, 3, 0.8, 0.2, -1, 0.4, 0, 0.3, 0.4, -0.6, 0.7)
 
 
 @dataclass(frozen=True)
