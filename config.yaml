@@ -37,7 +37,7 @@ qdrant:                    # run `setup` again after a change, ef_search and tim
   timeout: 10
 
 search:
-  confidence_threshold: 0.004  # less likely films are not shown
+  confidence_threshold: 0.002  # less likely films are not shown
   description_threshold: 0.5   # below this, text is not taken for a film description
   depth: 300                   # films fetched by each of the dense and sparse searches
   rerank_depth: 200            # films that the ranker reads in full

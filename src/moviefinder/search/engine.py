@@ -26,7 +26,8 @@ FOREIGN_NOTICE = (
 _TITLE_ODDS = 2.5
 _TAIL_SHARE = 0.3
 _SURE_ENOUGH = 0.5
-_ANSWERED_DEPTH = 3
+_ANSWERED_DEPTH = 6
+_SHARPNESS = 1.05  # The ranker learns from folds, whose first stage is weaker than the last.
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,8 @@ class Engine:
             ranker.features(reading, rows[head], inputs[head], mentions.likened)
         )
         # The answers say nothing of the odds that the film is among these at all.
-        logits += shift[head] + log_total(logits) - log_total(logits + shift[head])
+        scores = _SHARPNESS * logits + shift[head]
+        logits = scores + log_total(logits) - log_total(scores)
         if (is_named := np.isin(rows[head], named)).any():
             logits[is_named] = self._title_logits(rows[head][is_named], named, logits, none)
         chances = np.exp(logits - np.logaddexp(log_total(logits), none), dtype=np.float32)
