@@ -11,6 +11,7 @@ from moviefinder import MovieFinder
 from moviefinder.catalog.starter import starter_films
 from moviefinder.dialogue.classifier import classify
 from moviefinder.dialogue.intent import Scene
+from moviefinder.errors import InputError
 from moviefinder.search.questions import question_of
 from moviefinder.training.examples import read_rows
 
@@ -52,6 +53,13 @@ def verdicts(split):
     return [is_right(row, classify(row["text"], on_screen[row["phase"]])) for row in rows]
 
 
+def is_turned_away(finder, text):
+    try:
+        return not finder.search(text)
+    except InputError:
+        return True
+
+
 def main(argv):
     argparse.ArgumentParser(prog="scripts/benchmark messages", description=__doc__).parse_args(argv)
     splits = {split: verdicts(split) for split in ("tuning", "held-out")}
@@ -72,7 +80,7 @@ def main(argv):
     }
     with MovieFinder(keyless_settings()) as finder:
         rows = [
-            [name, len(each), f"{np.mean([not finder.search(text) for text in each]):.1%}"]
+            [name, len(each), f"{np.mean([is_turned_away(finder, text) for text in each]):.1%}"]
             for name, each in texts.items()
         ]
     print_table(["Text", "Count", "No candidates"], rows)

@@ -20,6 +20,7 @@ _SEQUEL = re.compile(r"\w.* (?:[2-9]|II|III|IV|VI{0,3}|Part (?:Two|Three))(?:$|:
 _SAME_DIRECTOR, _STRAY_SEQUEL, _OTHER_LANGUAGE, _POOR = 0.3, 0.6, 0.4, 0.6
 # Plots can agree where tones do not, so it costs to have one of these and the seed not, or back.
 _TONES = {"documentary": 1.5, "horror": 0.8, "comedy": 0.8, "animation": 0.5, "family": 0.4}
+_TONES |= {"action": 0.4, "war": 0.4, "western": 0.4}
 
 
 @dataclass(frozen=True)
