@@ -8,6 +8,7 @@ import re
 
 from moviefinder.dialogue import phrases
 from moviefinder.dialogue.answers import read_answers, unquote
+from moviefinder.dialogue.chatter import asks_for_films, is_chatter, read_chatter
 from moviefinder.dialogue.clauses import TALK, Clause, clauses_of, joined
 from moviefinder.dialogue.direct_answers import topics_asked
 from moviefinder.dialogue.intent import Intent, Scene
@@ -28,17 +29,24 @@ _MEMORY = re.compile(
     r"|forg[eo]t the (?:name|title))\b"
 )
 _ABOUT_IT = re.compile(
-    r"\b(?:this film|in it|in this|about it|about this|of it|wonder\w*|curious|want to know)\b"
+    r"\b(?:this film(?! where| about)|in it|in this|about it|about this|of it|wonder\w*|curious|want to know)\b"
 )
+_RHETORICAL = re.compile(r"\b(?:how|why) (?:did|could|didnt|couldnt) (?:i|you)\b")
+_MINE = re.compile(r"(?:\w+ ){0,5}(?:(?:in|not) mine|mine (?:had|has|was|wasnt|is|didnt))\b")
 _WISH = re.compile(
     r"^(?:\w+ )?(?:something|anything|only|less|more|not?|nothing|make it|under|from|on|for|but"
     r"|maybe|how about)\b"
 )
 
 
-def classify(text: str, scene: Scene) -> Intent:
+def classify(text: str, scene: Scene, is_title: bool = False) -> Intent:
+    """With `is_title`, the text is a film's, though it may read as a request."""
     clauses = clauses_of(unquote(text, scene.questions))
-    intent = _request(clauses, scene) or _BY_PHASE[scene.phase](clauses, scene)
+    request = None if is_title else _request(clauses, scene)
+    intent = request or _BY_PHASE[scene.phase](clauses, scene)
+    is_default = intent["kind"] == "describe" or intent.get("guessed")
+    if is_default and clauses and not is_title and scene.phase != "recommendation":
+        intent = read_chatter(clauses, Clause.of(joined(clauses)), scene) or intent
     if intent["kind"] == "describe" or (intent["kind"] == "new_search" and intent.get("guessed")):
         intent["clue"] = text
     elif intent["kind"] in ("clue", "reject", "correct") and (named := _NAMED.search(text)):
@@ -56,7 +64,8 @@ def _request(clauses: list[Clause], scene: Scene) -> Intent | None:
             return Intent(kind="recommend")
         opening = next((c for c in clauses if not c.is_talk and not phrases.is_courtesy(c)), whole)
         is_taste = any(phrases.PREFERENCE.search(each.plain) for each in (clauses[0], opening))
-        if is_taste and not (scene.phase == "refinement" and _is_about_list(clauses, scene)):
+        is_verdict = scene.phase == "refinement" or (scene.phase == "qa" and "undo" in whole.words)
+        if is_taste and not (is_verdict and _is_about_list(clauses, scene)):
             return Intent(kind="preference")
     for number, clause in enumerate(clauses[:3]):
         if phrases.NEW_SEARCH.match(clause.plain) and not _is_about_list(clauses, scene):
@@ -85,7 +94,8 @@ def _asks_for_recommendations(clause: Clause, scene: Scene) -> bool:
 
 def _is_about_list(clauses: list[Clause], scene: Scene) -> bool:
     if scene.phase == "qa":
-        return any(map(phrases.is_regret, clauses))
+        rejected = read_verdicts(clauses, scene.shown).rejected
+        return bool(rejected) or any(map(phrases.is_regret, clauses))
     if scene.phase not in ("refinement", "recommendation") or not scene.shown:
         return False
     verdicts = read_verdicts(clauses, scene.shown)
@@ -153,7 +163,10 @@ def _pick_or_question(verdicts: Verdicts, scene: Scene) -> Intent | None:
     if count and any(place >= count for place in (*verdicts.picks, *verdicts.rejected)):
         return Intent(kind="unclear", problem=f"The list only goes up to {count}.")
     rest = [clause for clause in verdicts.rest if not _is_idle(clause) or clause.is_question]
-    asks = any(clause.is_question or "?" in clause.text for clause in rest)
+    asks = any(
+        (clause.is_question or "?" in clause.text) and not _RHETORICAL.search(clause.plain)
+        for clause in rest
+    )
     picks = [place for place in dict.fromkeys(verdicts.picks) if place not in verdicts.rejected]
     if verdicts.says_found and not picks and not verdicts.rejects_all:
         picks = [place for place in range(count) if place not in verdicts.rejected][:1]
@@ -175,8 +188,9 @@ def _pick_or_question(verdicts: Verdicts, scene: Scene) -> Intent | None:
             and topics_asked(clause.plain)
             and clause.words[0] not in ("was", "had")
         ):
-            if count == 1:
-                return Intent(kind="ask", pick=0, question=joined(rest))
+            named = {0} if count == 1 else {*point(rest[0], scene.shown).places} & {*range(count)}
+            if len(named) == 1:
+                return Intent(kind="ask", pick=named.pop(), question=joined(rest))
             problem = 'Which film do you mean? Ask, say, "who directed number 2?"'
             return Intent(kind="unclear", problem=problem)
     return None
@@ -184,6 +198,11 @@ def _pick_or_question(verdicts: Verdicts, scene: Scene) -> Intent | None:
 
 def _qa(clauses: list[Clause], scene: Scene) -> Intent:
     whole = Clause.of(joined(clauses))
+    # A post tells a film and often ends in a question, but not one about the confirmed film.
+    told = sum(len(clause.words) for clause in clauses if not clause.is_question)
+    is_post = len(whole.words) > _LONGEST_REQUEST and told > _LONGEST_REQUEST // 2
+    if is_post and not any(map(phrases.is_regret, clauses[:2])):
+        return Intent(kind="new_search", guessed=True)
     verdicts = read_verdicts(clauses, scene.shown)
     ids = [film.film_id for film in scene.shown]
     mine = (
@@ -206,22 +225,30 @@ def _qa(clauses: list[Clause], scene: Scene) -> Intent:
         or regrets
         or mine in verdicts.rejected
         or verdicts.rejects_all
-        or "mine" in whole.words[:6]
+        or _MINE.match(whole.plain)
     ):
-        details = [clause for clause in verdicts.rest if not phrases.is_second_thought(clause)]
+        details = [clause for clause in verdicts.rest if not _is_afterthought(clause)]
         if not (asks and not regrets):
             return Intent(kind="correct", clue=joined(details))
+    if clauses[0].words[0] in phrases.THANKS and is_chatter(whole) and "?" not in whole.text:
+        return read_chatter(clauses, whole, scene) or Intent(kind="greeting")
     if phrases.SEEKING.search(whole.plain):
         return Intent(kind="new_search", clue=whole.text)
+    if asks_for_films(whole):
+        return Intent(kind="recommend")
     if asks or _ABOUT_IT.search(whole.plain) or topics_asked(whole.plain, bare=True):
         return Intent(kind="ask", question=whole.text)
     if phrases.MORE.match(whole.plain):
         return Intent(kind="recommend")
     if whole.is_talk:
         return Intent(kind="greeting")
-    if "?" in whole.text and len(whole.words) <= 10:
+    if ("?" in whole.text and len(whole.words) <= 10) or whole.words[0] == "any":
         return Intent(kind="ask", question=whole.text, guessed=True)
     return Intent(kind="new_search", guessed=True)
+
+
+def _is_afterthought(clause: Clause) -> bool:
+    return phrases.is_second_thought(clause) or is_chatter(clause)
 
 
 def _recommendation(clauses: list[Clause], scene: Scene) -> Intent:

@@ -18,8 +18,18 @@ _SPELLINGS = {
     please: pls plz
     definitely: def defo definately deffo
     these: thse thes
-    those: thos
-    hello: helo hi hey heya hiya yo howdy hii heyy hullo sup greetings
+    those: thos thoes thoose
+    what: wat wut wht
+    whats: wats
+    more: moar mor
+    them: em
+    your: ur
+    really: rly realy
+    sorry: sry soz
+    because: cuz coz bc
+    give: gimme
+    let: lemme
+    hello: helo hi hey heya hiya yo howdy hii hiii heyy heyyy helloo hullo sup greetings
     film: movie flick
     films: movies flicks
     you: u ya'll
@@ -52,12 +62,15 @@ TALK = NEGATIONS | frozenset(
     there these they theyre think thinking this tho those though thought to too totally ugh uh um
     unfortunately up very wait want wanted was way we well were what which with woah wow would yay
     yes yet you youre your familiar candidates count forget five ding winner boom guys lets
-    legend genius be gotta course 100 percent whoa nailed""".split()
+    legend genius be gotta course 100 percent whoa nailed duh ofc obviously tbh honestly bro bruh pal
+    buddy lmao omfg wtf ahh ahhh ohh aw aww meh sigh gosh goodness heck whole lot rid see spot
+    unfortunatly surely clearly certainly ditto alas ooh oof welp yikes counts hey bang boo fair""".split()
 )
 WH_WORDS = frozenset("who whos whom whose what whats when where wheres why how hows which".split())
 AUXILIARIES = frozenset(
     "is are was were does do did can could has have had will would should isnt wasnt".split()
 )
+_KINDS = AUXILIARIES | {"year", "actor", "country", "one"}
 _LEAD_IN = re.compile(r"^(?:(?:hm+|um+|uh|oh|ok|okay|so|and|also|but|wait|well|btw|please|yes) )+")
 _REQUEST = re.compile(r"(?:tell|remind|show|give|list|explain|describe|summari[sz]e|spoil)\b")
 
@@ -92,8 +105,10 @@ class Clause:
     @property
     def is_question(self) -> bool:
         first, second, *_ = [*_LEAD_IN.sub("", self.plain).split(), "", ""]
+        if first == "which" and second not in ("is", "was", "he", "she", "they", "i", "the"):
+            return bool({"it", "this"} & {*self.words}) or "?" in self.text or second in _KINDS
         if first in ("when", "where", "which") and "?" not in self.text:
-            return second in AUXILIARIES or second in ("to", "year", "actor", "country", "one")
+            return second in AUXILIARIES or second == "to"
         if first in ("was", "were", "had", "has", "could", "would", "should", "wasnt", "isnt"):
             # "had a dog in it" and "could be French" leave out their subject.
             hurried = second in ("a", "an", "be", "have", "been", "in", "on", "set", "about")

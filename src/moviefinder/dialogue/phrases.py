@@ -5,7 +5,7 @@ import re
 from moviefinder.dialogue.clauses import TALK, Clause
 
 _LEAD = (
-    r"(?:(?:ok|okay|so|and|but|now|well|oh|hm+|actually|alright|right|fine|please|just|yes|no|also"
+    r"(?:(?:honestly|tbh|cmon|bot|ok|okay|so|and|but|now|well|oh|hm+|actually|alright|right|fine|please|just|yes|no|also"
     r"|anyway|cool|great|thanks|hello|lets|(?:can|could|would|will) (?:you|we|i)|id like to"
     r"|i (?:want|need|wanna)(?: to)?|unrelated|btw|then) )*"
 )
@@ -23,7 +23,7 @@ def _rule(*alternatives: str) -> re.Pattern[str]:
 
 
 NEW_SEARCH = _rule(
-    r"(?:start|begin) (?:all )?(?:over|again|afresh|fresh|from scratch)|restart|reset",
+    r"(?:start|begin) (?:all )?(?:over|again|afresh|fresh|from scratch)(?! is| in| with)|restart|reset",
     r"(?:clear|wipe) (?:everything|it all|all|this|that)(?: and \w+ (?:again|over))?",
     r"(?:scrap|forget|never ?mind|nvm|drop|leave) (?:about )?(?:this|that|it|all (?:of )?that)"
     r"(?: one| film| search)?$",
@@ -31,7 +31,7 @@ NEW_SEARCH = _rule(
     r"(?:have|got|do|try|start|find(?: me)?|need|looking for"
     r"|search(?:ing)? for|look for|thinking of|help (?:me )?(?:find|with)|time for|heres|on ?to"
     r"|move on to) )?"
-    rf"(?:the )?{_OTHER} (?:film|search(?! party)|one(?! (?:of|who|is|was|gets|dies|has)))",
+    rf"(?:the )?{_OTHER} (?:film|search(?! party)|one(?! (?:of|who|is|was|gets|dies|has|on|to|in|at)))",
     r"(?:i |ive )?(?:have|got|do|try|find) (?:another|one more|something (?:else|different))"
     r"(?! guess| try| go)",
     r"try this(?: one)?(?: instead)?|something (?:completely |totally )?different$|unrelated",
@@ -128,7 +128,7 @@ PREFERENCE = re.compile(
 )
 HELP = _rule(
     r"help(?: me)?(?: please)?$|what (?:can|do|should) (?:you|i) (?:do|type|say|ask)|who are you"
-    r"|what are you",
+    r"|what are you|what else can you do",
     r"how (?:do|does|can|should) (?:i use|this(?: thing)? work|it work|you work|i start)"
     r"|what is this$|whats this$",
     r"(?:are )?you (?:still )?there|how are you|whats up|(?:is )?any(?:one|body) there|commands"
@@ -136,12 +136,14 @@ HELP = _rule(
     r"(?:help me|(?:im |i am )?(?:looking|trying) (?:for|to find)|find)"
     r"(?: find| me| with)? an? film(?: for me)?$|help finding a film$",
 )
-THANKS = frozenset("thanks appreciate appreciated lifesaver legend awesome perfect amazing".split())
+THANKS = frozenset(
+    "thanks obliged grateful appreciate appreciated lifesaver legend awesome perfect amazing".split()
+)
 FAREWELLS = frozenset("bye goodbye goodnight cya later farewell quit exit ciao night".split())
 _COURTESY = TALK | THANKS | FAREWELLS
 _COURTESY |= set(
     """hello morning evening afternoon day help helping trying anyway anyways lot million bunch
-    worries problem see best done saved enough effort friend bot time nevermind alright""".split()
+    worries problem see best done saved enough effort friend bot time many nevermind alright""".split()
 )
 _SECOND_THOUGHTS = TALK | set(
     """back picked chose mistake mistaken bad second nvm nevermind hold hang confirmed different

@@ -113,6 +113,8 @@ def _by_attribute(span: Sequence[str], shown: Sequence[Film]) -> list[int]:
 
 
 def _has(film: Film, attribute: str) -> bool:
+    if re.fullmatch(r"\d\d", attribute):
+        return bool(film.year) and str(film.year).endswith(attribute)
     clues = read_clues(attribute)
     if clues.made or clues.traits:
         traits = dict(zip(TRAITS, traits_of(film), strict=True))

@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from moviefinder.catalog.film import Film
 from moviefinder.dialogue import phrases
 from moviefinder.dialogue.answers import is_short_reply
+from moviefinder.dialogue.chatter import is_chatter
 from moviefinder.dialogue.clauses import AUXILIARIES, WH_WORDS, Clause
 from moviefinder.dialogue.references import point
 
 _LONGEST_COMMAND = 16
 _DISMISSALS = frozenset(
-    "out drop remove skip scratch eliminate exclude discard strike cross".split()
+    "out rid drop remove skip scratch eliminate exclude discard strike cross".split()
 )
 _THE_LIST = re.compile(
-    r"\b(?:none|neither|nope|wrong|incorrect|these|those|them|they|theyre|list|close|luck|nothing"
+    r"\b(?:none|neither|nope|wrong|incorrect|lot|these|those|them|they|theyre|list|close|luck|nothing"
     r"|match|matches|familiar|quite|bells?"
     r"|(?:not|isnt|arent) (?:it|that|this|there|right|the one|what))\b"
 )
@@ -25,9 +26,10 @@ _FOUND = re.compile(
 )
 _OPENERS = frozenset("it its there mine but because i this he she they the my".split())
 _CONTRAST = re.compile(r"(?:but|except) (?:on|in|with|without|set|for|older|newer)\b")
+_VERDICT = re.compile(r"\b(?:yes|its|thats|cant be|definitely|isnt)\b")
 _RANGE = re.compile(r"(?<=\b\d)\s?[-\u2013]\s?(?=\d\b)")
 _DOUBT = re.compile(
-    r"\b(?:maybe|not sure|dont know|close to|(?<!looks )(?<!sounds )(?<!seems )like)\b"
+    r"\b(?:maybe|not sure|dont know|heard of|close to|(?<!looks )(?<!sounds )(?<!seems )like)\b"
 )
 
 
@@ -100,7 +102,8 @@ def _note(clause: Clause, shown: Sequence[Film], verdicts: Verdicts) -> bool:
         return True
     pointed = point(clause, shown)
     rest = pointed.rest
-    if not rest.is_talk:
+    is_verdict = pointed.places and _VERDICT.search(rest.plain) and is_chatter(rest)
+    if not (rest.is_talk or is_verdict):
         return False
     dismisses = rest.is_negative or not _DISMISSALS.isdisjoint(rest.words)
     if pointed.places:
@@ -127,7 +130,7 @@ def _after_command(clause: Clause, shown: Sequence[Film], verdicts: Verdicts) ->
             continue
         head, tail = clause.split(at)
         trial = Verdicts()
-        if tail.is_talk or not _note(head, shown, trial):
+        if tail.is_talk or head.words[-1] == "of" or not _note(head, shown, trial):
             continue
         # "the first one who dies" and "the second they arrive" are plot.
         is_sure = "yes" in head.words or "its" in head.words or "thats" in head.words
