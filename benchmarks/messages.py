@@ -8,40 +8,26 @@ import numpy as np
 
 from benchmarks.common import interval, keyless_settings, print_table
 from moviefinder import MovieFinder
-from moviefinder.catalog.starter import starter_films
+from moviefinder.dialogue.answers import HEDGED
 from moviefinder.dialogue.classifier import classify
-from moviefinder.dialogue.intent import Scene
 from moviefinder.errors import InputError
-from moviefinder.search.questions import question_of
 from moviefinder.training.examples import read_rows
+from moviefinder.training.messages import scenes
 
 DATASETS = Path(__file__).parents[1] / "datasets"
-SHOWN = ("Phantasm", "The Iron Giant", "Flight of the Navigator", "Amélie", "Groundhog Day")
-
-
-def scenes():
-    """What was on screen for the messages of each phase."""
-    films = {film.title: film for film in starter_films()}
-    shown = [films[title] for title in SHOWN]
-    questions = [question_of("trait:animation"), question_of("plot:hospital")]
-    return {
-        "discovery": Scene(),
-        "refinement": Scene("refinement", shown, questions),
-        "qa": Scene("qa", shown, (), shown[0]),
-        "ended": Scene("ended"),
-    }
 
 
 def is_right(row, intent):
-    """The kind, the films meant, and whether a clue or a question came along, all as labelled."""
+    """The kind, the films meant, and whether a detail or a question came along, all as labelled."""
     kind = row["intent"]
+    answers = [each for each in intent.get("answers", []) if each["weight"] >= HEDGED]
     return (
         intent["kind"] == kind
         and ("pick" not in row or intent.get("pick") == row["pick"] - 1)
         and sorted(place + 1 for place in intent.get("rejected", [])) == row.get("rejected", [])
         and (
             kind not in ("reject", "correct")
-            or bool(intent.get("clue")) == row.get("has_clue", False)
+            or bool(intent.get("clue") or answers) == row.get("has_clue", False)
         )
         and (kind != "pick" or bool(intent.get("question")) == row.get("has_question", False))
     )

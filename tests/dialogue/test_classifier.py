@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.messages import scenes, verdicts
+from benchmarks.messages import verdicts
 from moviefinder.dialogue.classifier import classify
 from moviefinder.search.questions import question_of
+from moviefinder.training.messages import scenes
 
 SCENES = scenes()
 LIST = SCENES["refinement"]
@@ -113,3 +114,15 @@ def test_any_message_points_only_at_films_on_show(text, scene):
     intent = classify(text, scene)
     places = [*intent.get("rejected", []), *([intent["pick"]] if "pick" in intent else [])]
     assert all(0 <= place < len(scene.shown) for place in places)
+
+
+def test_a_long_post_after_a_confirmed_film_is_a_new_search():
+    post = "A girl finds a door behind the wardrobe and meets a talking fox. " * 4 + "Any ideas?"
+    intent = classify(post, SCENES["qa"])
+    assert (intent["kind"], intent["clue"]) == ("new_search", post)
+
+
+@pytest.mark.parametrize("title", ["In the Mood for Love", "I Love You, Man"])
+def test_a_title_that_reads_as_a_request_is_searched_for(title):
+    assert classify(title, SCENES["discovery"])["kind"] != "describe"
+    assert classify(title, SCENES["discovery"], title.__eq__)["kind"] == "describe"

@@ -24,7 +24,7 @@ def test_the_index_is_searched_and_updated_without_a_rebuild(earlier):
     assert not earlier.catalog_status()["starter"]
     assert best(earlier, "a police chief hunts a great white shark") == "Jaws"
     assert len(earlier.recommendations().similar("Jaws")) == 3
-    earlier.own_films.remove(["Tusk Loaf"])
+    earlier.own_films.remove("Tusk Loaf")
     assert earlier.match("Tusk Loaf")[0]["film"] is None
 
 

@@ -1,16 +1,18 @@
-"""Decide what a message asks for, by rules.
+"""Decide what a message asks for, by rules and then by a hunch.
 
 A clause is a command only if all of it is made of the words that people use about the search, so
 "the second killer" and "no one believes her" stay plot.
 """
 
 import re
+from collections.abc import Callable
 
 from moviefinder.dialogue import phrases
 from moviefinder.dialogue.answers import read_answers, unquote
-from moviefinder.dialogue.chatter import asks_for_films, is_chatter, read_chatter
+from moviefinder.dialogue.chatter import is_chatter
 from moviefinder.dialogue.clauses import TALK, Clause, clauses_of, joined
 from moviefinder.dialogue.direct_answers import topics_asked
+from moviefinder.dialogue.hunch import hunch, tells_plot
 from moviefinder.dialogue.intent import Intent, Scene
 from moviefinder.dialogue.references import point
 from moviefinder.dialogue.verdicts import Verdicts, read_verdicts
@@ -18,6 +20,7 @@ from moviefinder.search.questions import Answer
 
 _LONGEST_REQUEST = 45
 _LONE_NO_WEIGHT = 0.3
+_PICK_OR_ADD = "Pick a film, turn them down, or add a detail."
 _IDLE = TALK | set("instead bugging annoying driving crazy nuts other else help next new".split())
 _NAMED = re.compile(
     r"\b(?:(?i:it'?s|it is|it was|the (?:title|film|movie) (?:is|was)) "
@@ -29,24 +32,28 @@ _MEMORY = re.compile(
     r"|forg[eo]t the (?:name|title))\b"
 )
 _ABOUT_IT = re.compile(
-    r"\b(?:this film(?! where| about)|in it|in this|about it|about this|of it|wonder\w*|curious|want to know)\b"
+    r"\b(?:this film(?! where| about)|in it|in this|about it|about this|of it"
+    r"|wonder\w*|curious|want to know)\b"
 )
 _RHETORICAL = re.compile(r"\b(?:how|why) (?:did|could|didnt|couldnt) (?:i|you)\b")
 _MINE = re.compile(r"(?:\w+ ){0,5}(?:(?:in|not) mine|mine (?:had|has|was|wasnt|is|didnt))\b")
+_NOT_IT = re.compile(r"\b(?:not|isnt) (?:it|that)(?: one)?$")
 _WISH = re.compile(
     r"^(?:\w+ )?(?:something|anything|only|less|more|not?|nothing|make it|under|from|on|for|but"
     r"|maybe|how about)\b"
 )
 
 
-def classify(text: str, scene: Scene, is_title: bool = False) -> Intent:
-    """With `is_title`, the text is a film's, though it may read as a request."""
+def classify(text: str, scene: Scene, is_title: Callable[[str], bool] = lambda _: False) -> Intent:
+    """`is_title` keeps a film such as "In the Mood for Love" from being read as a request."""
     clauses = clauses_of(unquote(text, scene.questions))
-    request = None if is_title else _request(clauses, scene)
+    request = _request(clauses, scene)
+    is_wordy = request and request["kind"] in ("recommend", "preference") and text.count(" ") > 1
+    if is_wordy and is_title(text):
+        request = None
     intent = request or _BY_PHASE[scene.phase](clauses, scene)
-    is_default = intent["kind"] == "describe" or intent.get("guessed")
-    if is_default and clauses and not is_title and scene.phase != "recommendation":
-        intent = read_chatter(clauses, Clause.of(joined(clauses)), scene) or intent
+    if (other := hunch(intent, clauses, scene)) and not is_title(text):
+        intent = other
     if intent["kind"] == "describe" or (intent["kind"] == "new_search" and intent.get("guessed")):
         intent["clue"] = text
     elif intent["kind"] in ("clue", "reject", "correct") and (named := _NAMED.search(text)):
@@ -142,14 +149,23 @@ def _refinement(clauses: list[Clause], scene: Scene) -> Intent:
     elif answered.lone == "no" and is_first_word:
         answers = read_answers(verdicts.rest[1:], scene.questions).answers
     if verdicts.rejects_all and not rejected:
-        rejected = list(range(len(scene.shown)))
+        rejected = _near_miss(clauses, scene) or list(range(len(scene.shown)))
     if rejected or verdicts.rejects_all:
+        clue = joined([clause for clause in answered.rest if tells_plot(clause, scene)])
         return Intent(kind="reject", rejected=rejected, clue=clue, answers=answers)
     if verdicts.wants_more:
         return Intent(kind="more", clue=clue, answers=answers)
     if not clue and not answers and not any(clause.is_negative for clause in clauses):
-        return Intent(kind="unclear", problem="Pick a film, turn them down, or add a detail.")
+        return Intent(kind="unclear", problem=_PICK_OR_ADD, guessed=True)
     return Intent(kind="clue", clue=clue, answers=answers, guessed=not answers)
+
+
+def _near_miss(clauses: list[Clause], scene: Scene) -> list[int]:
+    """In "close to 3, but that's not it", "it" is the film just named."""
+    if len(clauses) < 2 or len(clauses[0].words) > 9 or not _NOT_IT.search(clauses[1].plain):
+        return []
+    places = point(clauses[0], scene.shown).places
+    return [*places] if len(places) == 1 and places[0] < len(scene.shown) else []
 
 
 def _is_idle(clause: Clause) -> bool:
@@ -227,15 +243,13 @@ def _qa(clauses: list[Clause], scene: Scene) -> Intent:
         or verdicts.rejects_all
         or _MINE.match(whole.plain)
     ):
-        details = [clause for clause in verdicts.rest if not _is_afterthought(clause)]
+        details = [clause for clause in verdicts.rest if tells_plot(clause, scene)]
         if not (asks and not regrets):
             return Intent(kind="correct", clue=joined(details))
     if clauses[0].words[0] in phrases.THANKS and is_chatter(whole) and "?" not in whole.text:
-        return read_chatter(clauses, whole, scene) or Intent(kind="greeting")
+        return Intent(kind="greeting", guessed=True)
     if phrases.SEEKING.search(whole.plain):
         return Intent(kind="new_search", clue=whole.text)
-    if asks_for_films(whole):
-        return Intent(kind="recommend")
     if asks or _ABOUT_IT.search(whole.plain) or topics_asked(whole.plain, bare=True):
         return Intent(kind="ask", question=whole.text)
     if phrases.MORE.match(whole.plain):
@@ -245,10 +259,6 @@ def _qa(clauses: list[Clause], scene: Scene) -> Intent:
     if ("?" in whole.text and len(whole.words) <= 10) or whole.words[0] == "any":
         return Intent(kind="ask", question=whole.text, guessed=True)
     return Intent(kind="new_search", guessed=True)
-
-
-def _is_afterthought(clause: Clause) -> bool:
-    return phrases.is_second_thought(clause) or is_chatter(clause)
 
 
 def _recommendation(clauses: list[Clause], scene: Scene) -> Intent:

@@ -8,12 +8,15 @@ from moviefinder.text import fold
 
 _BREAK = re.compile(r"[.!?,;:\n…]+(?!(?<=[.,:])\w)|(?<=[a-z]),| [-\u2013\u2014]+ |(?= but )")
 _WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)*|[👍✅👎❌]")
+_STRETCHED = re.compile(r"([a-z])\1{2,}")
 _SPELLINGS = {
     spelling: word
     for line in """yes: yeah yea yep yup ya yah ye yess yesss yeh y aye 👍 ✅
     no: nah naw noo nooo n 👎 ❌
     nope: nop
     none: non
+    the: teh
+    how: hw
     thanks: thx ty thanx thnx tysm thank cheers ta thks
     please: pls plz
     definitely: def defo definately deffo
@@ -43,28 +46,28 @@ _SPELLINGS = {
     for spelling in spellings.split()
 }
 NEGATIONS = frozenset(
-    """no nope not none neither nor isnt arent wasnt werent dont doesnt didnt cant couldnt wrong
-    incorrect never nothing without""".split()
+    """arent cant couldnt didnt doesnt dont incorrect isnt misses neither never no none nope nor not
+    nothing wasnt werent without wrong""".split()
 )
 # Words in which people talk about the list. A clause with any other word is about the film.
 TALK = NEGATIONS | frozenset(
-    """a about above absolutely actually afraid after again ah aha all almost already also am an and
-    another answer any anything are as at awesome be been believe bingo both brilliant but by can
-    certain certainly check checked checking choice choose close confirm cool correct could damn
-    definitely did discard do does drop dude either eliminate em even exactly exclude far few film
-    films finally fine fit fits for found from get give go god gonna good got great guess guesses
-    ha haha has have having he hm hmm hmmm holy i id ill im in indeed is it its ive just knew know
-    like list listed lol look looked looking looks luck man match matches mate maybe me mean meant
-    mind mine miss much must my need nice now number of off oh ok okay omg on one ones oops option
-    options or out perfect pick please positive pretty probably quite really remember remove result
-    results right ring rings bell bells rule sadly say scratch seem seems seen select shown skip so
-    sorry sound sounds still strike cross suggestions sure take than thanks that thats the them then
-    there these they theyre think thinking this tho those though thought to too totally ugh uh um
-    unfortunately up very wait want wanted was way we well were what which with woah wow would yay
-    yes yet you youre your familiar candidates count forget five ding winner boom guys lets
-    legend genius be gotta course 100 percent whoa nailed duh ofc obviously tbh honestly bro bruh pal
-    buddy lmao omfg wtf ahh ahhh ohh aw aww meh sigh gosh goodness heck whole lot rid see spot
-    unfortunatly surely clearly certainly ditto alas ooh oof welp yikes counts hey bang boo fair""".split()
+    """100 a about above absolutely actually afraid after again ah aha ahh ahhh alas all almost
+    already also am an and another answer any anything are as at aw awesome aww bang be been believe
+    bell bells bingo boo boom both brilliant bro bruh buddy but by can candidates certain certainly
+    check checked checking chief choice choose clearly close confirm cool correct could count counts
+    course cross damn definitely did ding discard ditto do does drop dude duh either eliminate em
+    even exactly exclude fair familiar far few film films finally fine fit fits five for forget
+    found from genius get give go god gonna good goodness gosh got gotta great guess guesses guys ha
+    haha has have having he heard heck hey hm hmm hmmm holy honestly i id ill im in indeed is it its
+    ive just knew know legend lets like list listed lmao lol look looked looking looks lot luck man
+    match matches mate maybe me mean meant meh mind mine miss much must my nailed need nice now
+    number obviously of ofc off oh ohh ok okay omfg omg on one ones oof ooh oops option options or
+    out pal percent perfect pick please positive pretty probably quite really remember remove result
+    results rid right ring rings rule sadly say scratch see seem seems seen select shown sigh skip
+    so sorry sound sounds spot still strike suggestions sure surely take tbh than thanks that thats
+    the them then there these they theyre think thinking this tho those though thought to too
+    totally ugh uh um unfortunately unfortunatly up very wait want wanted was way we well welp were
+    what which whoa whole winner with woah would wow wtf yay yes yet yikes you your youre""".split()
 )
 WH_WORDS = frozenset("who whos whom whose what whats when where wheres why how hows which".split())
 AUXILIARIES = frozenset(
@@ -87,7 +90,7 @@ class Clause:
     def of(cls, text: str) -> "Clause":
         found = list(_WORD.finditer(text))
         plain = [fold(word[0]).replace("'", "") for word in found]
-        words = tuple(_SPELLINGS.get(word, word) for word in plain)
+        words = tuple(_SPELLINGS.get(word) or _unstretched(word) for word in plain)
         return cls(text, words, tuple(word.start() for word in found))
 
     @property
@@ -117,6 +120,13 @@ class Clause:
 
     def split(self, at: int) -> tuple["Clause", "Clause"]:
         return Clause.of(self.text[: self.starts[at]]), Clause.of(self.text[self.starts[at] :])
+
+
+def _unstretched(word: str) -> str:
+    """ "youuu" is "you". Numerals such as "iii" stay."""
+    if not (found := _STRETCHED.search(word)) or found[1] in "ix":
+        return word
+    return _SPELLINGS.get(short := _STRETCHED.sub(r"\1", word), short)
 
 
 def clauses_of(text: str) -> list[Clause]:

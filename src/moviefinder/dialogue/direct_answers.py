@@ -31,9 +31,10 @@ _TOPICS = {
     "series": r"\b(?:sequels?|prequels?|franchise|series)\b",
     "ending": r"\bhow (?:does|did|do) (?:\w+ ){1,4}?(?:end|finish)\b|\bending\b"
     r"|\b(?:at|in) the end\b|\btwist\b|\bspoil it",
-    "plot": r"\b(?:plot|synopsis|summary|summari[sz]e|premise|storyline|story)\b"
+    "plot": r"\b(?:plot|synopsis|summary|summari[sz]e|premise|storyline|story|info)\b"
     r"|\bwhat(?:s| is| was) (?:\w+ ){1,5}about$"
     r"|\b(?:tell me|more) (?:more )?about (?:it|this|that|number|the \w+ one|\d)|tell me more$"
+    r"|\bdetails (?:on|about)\b"
     r"|^what happens(?: in it)?$",
 }
 _SPOILING = re.compile(

@@ -23,7 +23,8 @@ def _rule(*alternatives: str) -> re.Pattern[str]:
 
 
 NEW_SEARCH = _rule(
-    r"(?:start|begin) (?:all )?(?:over|again|afresh|fresh|from scratch)(?! is| in| with)|restart|reset",
+    r"(?:start|begin) (?:all )?(?:over|again|afresh|fresh|from scratch)(?! is| in| with)",
+    r"restart|reset|from (?:scratch|the top)(?: then| please)?$",
     r"(?:clear|wipe) (?:everything|it all|all|this|that)(?: and \w+ (?:again|over))?",
     r"(?:scrap|forget|never ?mind|nvm|drop|leave) (?:about )?(?:this|that|it|all (?:of )?that)"
     r"(?: one| film| search)?$",
@@ -31,7 +32,8 @@ NEW_SEARCH = _rule(
     r"(?:have|got|do|try|start|find(?: me)?|need|looking for"
     r"|search(?:ing)? for|look for|thinking of|help (?:me )?(?:find|with)|time for|heres|on ?to"
     r"|move on to) )?"
-    rf"(?:the )?{_OTHER} (?:film|search(?! party)|one(?! (?:of|who|is|was|gets|dies|has|on|to|in|at)))",
+    rf"(?:the )?{_OTHER} (?:film|search(?! party)"
+    r"|one(?! (?:of|who|is|was|gets|dies|has|on|to|in|at)))",
     r"(?:i |ive )?(?:have|got|do|try|find) (?:another|one more|something (?:else|different))"
     r"(?! guess| try| go)",
     r"try this(?: one)?(?: instead)?|something (?:completely |totally )?different$|unrelated",
@@ -137,18 +139,19 @@ HELP = _rule(
     r"(?: find| me| with)? an? film(?: for me)?$|help finding a film$",
 )
 THANKS = frozenset(
-    "thanks obliged grateful appreciate appreciated lifesaver legend awesome perfect amazing".split()
+    """amazing appreciate appreciated awesome grateful legend lifesaver obliged perfect
+    thanks""".split()
 )
 FAREWELLS = frozenset("bye goodbye goodnight cya later farewell quit exit ciao night".split())
 _COURTESY = TALK | THANKS | FAREWELLS
 _COURTESY |= set(
-    """hello morning evening afternoon day help helping trying anyway anyways lot million bunch
-    worries problem see best done saved enough effort friend bot time many nevermind alright""".split()
+    """afternoon alright anyway anyways best bot bunch day done effort enough evening friend hello
+    help helping lot many million morning nevermind problem saved see time trying worries""".split()
 )
 _SECOND_THOUGHTS = TALK | set(
-    """back picked chose mistake mistaken bad second nvm nevermind hold hang confirmed different
-    undo unconfirm turns watched trailer realised realized reading read plot spoke soon
-    thoughts reflection whoops before earlier we""".split()
+    """back bad before chose confirmed different earlier hang hold mistake mistaken nevermind nvm
+    picked plot read reading realised realized reflection second soon spoke thoughts trailer turns
+    unconfirm undo watched we whoops""".split()
 )
 _REGRET = re.compile(
     r"\b(?:wrong|mistake|mistaken|go back|take (?:it|that) back|spoke too soon|unconfirm"

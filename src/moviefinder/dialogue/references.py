@@ -19,7 +19,9 @@ _NUMBERS = {
     **{f"{n}{suffix}": n for n in range(1, 21) for suffix in ("", "st", "nd", "rd", "th")},
 }
 _COUNT = r"(two|three|four|five|[2-9]|couple)"
-_END = re.compile(rf"(?:the )?(first|top|last|bottom|final)(?: {_COUNT})?(?: ones?| film| films)?")
+_END = re.compile(
+    rf"(?:the )?(first|top|last|bottom|final)(?: {_COUNT})?(?: ones?| films?| results?)?"
+)
 _RANGE = re.compile(r"(\d+) (?:to|through|thru) (\d+)")
 _SINGLE = re.compile(
     r"(?:the |number |option |film |choice |num |nr )*(\w+)(?: one| film| option)?"
@@ -70,7 +72,7 @@ def _by_number(span: Sequence[str], before: str, count: int, clause_length: int)
         return list(range(size) if end[1] in ("first", "top") else range(count - size, count))
     if ranged := _RANGE.fullmatch(text):
         return list(range(max(int(ranged[1][:3]) - 1, 0), min(int(ranged[2][:3]), count)))
-    if text in ("the middle one", "middle one") and count % 2:
+    if text in ("the middle one", "middle one", "the one in the middle") and count % 2:
         return [count // 2]
     single = _SINGLE.fullmatch(text)
     if not single or single[1] not in _NUMBERS or before in ("all", "these", "those"):

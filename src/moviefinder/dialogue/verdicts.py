@@ -16,7 +16,7 @@ _DISMISSALS = frozenset(
     "out rid drop remove skip scratch eliminate exclude discard strike cross".split()
 )
 _THE_LIST = re.compile(
-    r"\b(?:none|neither|nope|wrong|incorrect|lot|these|those|them|they|theyre|list|close|luck|nothing"
+    r"\b(?:misses|lot|none|neither|nope|wrong|incorrect|these|those|them|they|theyre|list|close|luck|nothing"
     r"|match|matches|familiar|quite|bells?"
     r"|(?:not|isnt|arent) (?:it|that|this|there|right|the one|what))\b"
 )

@@ -39,10 +39,7 @@ def classify(state: State, services: Services) -> State:
 
 
 def _read(text: str, scene: Scene, services: Services) -> State:
-    intent = classifier.classify(text, scene)
-    is_request = intent["kind"] in ("recommend", "preference") and 3 <= len(text.split()) <= 12
-    if is_request and services.matcher.knows(text):  # "In the Mood for Love"
-        return State(intent=classifier.classify(text, scene, is_title=True))
+    intent = classifier.classify(text, scene, lambda title: services.matcher.knows(title))
     if not (intent.get("guessed") and (stage := services.models.stage("classifier"))):
         return State(intent=intent)
     from moviefinder.llm.classifier import reconsider

@@ -17,7 +17,7 @@ _VAGUE = frozenset(
     there here no not yes yeah ok okay but or so if to in on at for from with by about up down out
     what who why how when where do dont did can more other another again all none some any maybe
     like know think sure good great bad wrong right new old older newer next last back film movie
-    story part thanks please help stop go 1st 2nd 3rd 4th 5th""".split()
+    story part never thanks please help stop go 1st 2nd 3rd 4th 5th""".split()
 )
 
 
