@@ -38,7 +38,7 @@ qdrant:                    # run `setup` again after a change, ef_search and tim
 
 search:
   confidence_threshold: 0.002  # less likely films are not shown
-  description_threshold: 0.5   # below this, text is not taken for a film description
+  description_threshold: 0.8   # below this, text is not taken for a film description
   depth: 300                   # films fetched by each of the dense and sparse searches
   rerank_depth: 200            # films that the ranker reads in full
   evidence_sentences: 2

@@ -25,7 +25,6 @@ FOREIGN_NOTICE = (
 )
 _TITLE_ODDS = 2.5
 _TAIL_SHARE = 0.3
-_SURE_ENOUGH = 0.5
 _ANSWERED_DEPTH = 6
 _SHARPNESS = 1.05  # The ranker learns from folds, whose first stage is weaker than the last.
 
@@ -95,11 +94,9 @@ class Engine:
         tail = tail[np.argsort(-blend[tail], kind="stable")]
         rest = np.exp(blend[tail] - log_total(blend)) * _TAIL_SHARE * max(1 - chances.sum(), 0)
         order = np.argsort(-logits, kind="stable")
-        is_description = (
-            bool(named)
-            or description_chance(query.text, ranker.weights) >= settings.description_threshold
-            or (chances.max() >= _SURE_ENOUGH and not notices)
-        )
+        # A film that fits well is a further sign that the text describes one.
+        signs = description_chance(query.text, ranker.weights) + (0 if notices else chances.max())
+        is_description = bool(named or signs >= settings.description_threshold)
         return Ranking(
             rows[np.concatenate([head[order], tail])],
             np.concatenate([chances[order], np.minimum(rest, chances.min())], dtype=np.float32),
