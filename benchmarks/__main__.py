@@ -10,6 +10,7 @@ NAMES = {
     "dialogue": "simulated conversations",
     "messages": "the classifier, and the test of whether text describes a film",
     "scale": "ten times the catalogue, and HNSW's recall",
+    "cross-encoder": "whether a cross-encoder would help",
     "with-model": "the configured language model beside the keyless finder",
     "titles": "title matching",
     "recommend": "recommendations",
@@ -20,7 +21,7 @@ NAMES = {
 if __name__ == "__main__":
     arguments = sys.argv[1:]
     if not arguments or arguments[0] in ("-h", "--help"):
-        print(__doc__, *(f"  {name:<11} {about}" for name, about in NAMES.items()), sep="\n")
+        print(__doc__, *(f"  {name:<14} {about}" for name, about in NAMES.items()), sep="\n")
         sys.exit(0)
     name = arguments.pop(0) if arguments[0] in NAMES else "search"
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")

@@ -280,3 +280,9 @@ def test_a_failure_while_saving_leaves_nothing(history, tastes):
     with pytest.raises(StorageError, match="disk is full"):
         history.import_file(LETTERBOXD)
     assert (history.list(), tastes.version()) == ([], 0)
+
+
+def test_a_row_is_not_taken_for_a_missing_header(history):
+    rows = b"Const,Title Type,Year\ntt0133093,Movie,1999\ntt0078748,Movie,1979\n"
+    with pytest.raises(InputError, match="no column of titles"):
+        history.import_file(("ratings.csv", rows))

@@ -22,6 +22,7 @@ Columns = Mapping[str, str]
 _HEADER_ROWS = 60
 _MAX_COLUMNS = 200
 _BULLET = re.compile(r"(?:[-*+\u2022]\s+)?(?:\[[ xX]?\]\s+)?(?:\d{1,4}[.)]\s+(?=\S))?")
+_DATUM = re.compile(r"tt\d+|https?://.*|\d{4}")
 _NO_FILM = re.compile(r"#+ .*|[-=_*\s,;]*|.*:|sep=.")
 
 
@@ -110,6 +111,8 @@ def _header(top: Sequence[_Record], columns: Columns) -> tuple[int, int]:
     """How many known columns the likeliest header has, and its line."""
     best = (0, 0)
     for record in top:
+        if record is not top[0] and any(_DATUM.fullmatch(value.strip()) for value in record.values):
+            continue  # A row whose type is "Movie" is no header.
         found = _positions(record.values, columns)
         cells = sum(bool(value.strip()) for value in record.values)
         # Far down a list, "Movie, The" is a film and not a header.
