@@ -1,4 +1,4 @@
-"""Whether a cross-encoder would improve the top of the list. Needs sentence-transformers."""
+"""Whether a cross-encoder would improve the top of the list. It needs sentence-transformers."""
 
 import argparse
 from pathlib import Path
