@@ -86,7 +86,7 @@ class Engine:
         )
         # The answers say nothing of the odds that the film is among these at all.
         scores = _SHARPNESS * logits + shift[head]
-        logits = scores + log_total(logits) - log_total(scores)
+        logits[:] = scores + log_total(logits) - log_total(scores)
         if (is_named := np.isin(rows[head], named)).any():
             logits[is_named] = self._title_logits(rows[head][is_named], named, logits, none)
         chances = np.exp(logits - np.logaddexp(log_total(logits), none), dtype=np.float32)
