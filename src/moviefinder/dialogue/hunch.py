@@ -27,6 +27,8 @@ _POSSIBLE = {
     "qa": "describe ask correct recommend preference greeting",
     "ended": "describe more recommend greeting",
 }
+# The looser rules, and what they are apt to catch by mistake.
+_MISTAKEN_FOR = {"ask": KINDS, "more": ("ask",), "recommend": ("describe",)}
 _LONGEST = 25
 _OVER_A_GUESS, _OVER_A_RULE, _NO_PLOT = 0.6, 0.97, 0.15
 
@@ -55,12 +57,15 @@ def hunch(ruled: Intent, clauses: list[Clause], scene: Scene) -> Intent | None:
     if scene.phase not in _POSSIBLE or not 0 < len(whole.words) <= _LONGEST:
         return None
     is_guess = ruled["kind"] == "describe" or ruled.get("guessed")
-    if not is_guess and ruled["kind"] not in ("ask", "more", "recommend", "preference"):
+    possible = _POSSIBLE[scene.phase].split()
+    if not is_guess:
+        possible = [kind for kind in possible if kind in _MISTAKEN_FOR.get(ruled["kind"], ())]
+    if not possible:
         return None
     chances = _chances(whole, scene)
     kind = KINDS[int(chances.argmax())]
     is_sure = chances.max() >= (_OVER_A_GUESS if is_guess else _OVER_A_RULE)
-    if not is_sure or kind == ruled["kind"] or kind not in _POSSIBLE[scene.phase].split():
+    if not is_sure or kind == ruled["kind"] or kind not in possible:
         return None
     if kind == "describe":
         return None if is_guess else Intent(kind="new_search", guessed=True)

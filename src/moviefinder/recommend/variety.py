@@ -12,7 +12,7 @@ from moviefinder.recommend.film_graph import title_stem
 from moviefinder.search.documents import Floats, main_language
 
 _WINDOW = 2
-_SAME_STORY, _SAME_CHARACTERS = 0.75, 0.6
+_SAME_STORY, _SAME_CHARACTERS, _SAME_WORLD = 0.75, 0.6, 0.4
 _SAME_CAST = 4
 _POOR_STARS = 3.1
 _SEQUEL = re.compile(r"\w.* (?:[2-9]|II|III|IV|VI{0,3}|Part (?:Two|Three))(?:$|:| \W)")
@@ -46,7 +46,7 @@ def are_kin(one: Option, other: Option) -> bool:
     if one.film.series and one.film.series == other.film.series:
         return True
     shared, likeness = len(one.people & other.people), float(one.vector @ other.vector)
-    if one.stem == other.stem and (shared or likeness >= _SAME_CHARACTERS - 0.1):
+    if one.stem == other.stem and (shared or likeness >= _SAME_WORLD):
         return True
     return likeness >= (_SAME_CHARACTERS if shared >= 2 else _SAME_STORY) or shared > _SAME_CAST
 
