@@ -116,3 +116,9 @@ def test_earlier_questions_are_remembered_up_to_the_limit():
         earlier=[*earlier, dangling],
     )
     assert script.calls[0].data["earlier"] == [{"user": "message 8"}, {"you": "message 8"}]
+
+
+def test_an_answer_that_only_names_the_film_is_replaced():
+    script = Script(qa=using("film_facts", {}, '"Jaws (1975)"'))
+    text, _ = reply_to("who directed it?", scripted(script))
+    assert "Steven Spielberg" in text

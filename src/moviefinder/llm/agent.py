@@ -11,7 +11,7 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 from moviefinder.dialogue.direct_answers import topics_asked
 from moviefinder.llm.failures import Unsupported, Unusable
 from moviefinder.llm.film_tools import FilmTools
-from moviefinder.llm.grounding import invents, overlap, strays
+from moviefinder.llm.grounding import echoes, invents, overlap, strays
 from moviefinder.llm.prompts import DATA_RULE, as_json, clip, clip_all, history, size
 from moviefinder.llm.replies import spoken
 from moviefinder.llm.stage import Stage
@@ -51,6 +51,8 @@ def answer_question(
             task = _WITH_NOTES + caution
             notes = clip_all(list(tools.found), stage.room(task) - size(data) - 20)
             text = stage.text(task, {"notes": notes, **data}, deadline)
+        if text and echoes(text, tools.film.label, question):
+            raise Unusable("The qa model only repeated the question.")
         return _cited(text, tools, as_json(data))
     return ""
 

@@ -32,6 +32,11 @@ def strays(text: str, evidence: str) -> bool:
     return len(own) >= _LEAST_WORDS and len(own & _stems(evidence)) < _LEAST_SHARE * len(own)
 
 
+def echoes(text: str, label: str, question: str) -> bool:
+    """Whether the text says nothing but the film's label and the question."""
+    return mentions(text, label) and set(words(text)) <= set(words(f"{label} {question}"))
+
+
 def overlap(text: str, evidence: str) -> int:
     return len(_stems(text) & _stems(evidence))
 
