@@ -34,7 +34,7 @@ _SAME_GENRES: dict[Aim, float] = {"for_me": 0, "similar": 0.1, "trending": 1}
 _SPARE, _LIVE_BATCH, _LIVE_MOST = 40, 15, 60
 _ANCHORS = 12
 _TRENDING_STANDING = 0.7
-_TAGGED_ENOUGH, _ON_TOPIC, _TOPIC_FILMS = 20, 0.7, 400
+_TAGGED_ENOUGH, _ON_TOPIC, _TOPIC_FILMS = 20, 0.55, 400
 _BY_GENRE = (
     "Family-friendly is judged by genre where there is no age rating, so check before you watch."
 )
