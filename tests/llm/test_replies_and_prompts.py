@@ -73,6 +73,7 @@ def test_one_right_answer_earns_no_trust():
     film = Film("a", "A")
     exam = Exam([film] * 3, ["?"] * 3)
     assert [exam.trust([True] * right) for right in range(4)] == [0, 0, 0.75, 1]
+    assert [exam.trust([True] * right, from_list=True) for right in (2, 3)] == [0.1, 1]
     assert Exam([film], ["?"]).trust([True]) == Exam([], []).trust([]) == 0
 
 

@@ -17,6 +17,7 @@ QUESTIONS = 3
 LONGEST_QUESTION = 420
 _SHORTEST_QUESTION = 150
 _TRUST_BY_MISTAKES = (1.0, 0.75)
+_TRUST_FROM_A_LIST = (1.0, 0.1)  # Picking from a list, a weak model now and then gets two right.
 _CAPITALISED = re.compile(r"\b[^\W\d_a-z][\w.-]*(?<![.-])")
 _ASIDE = re.compile(r"\s*\([^)]*\)")
 
@@ -26,12 +27,13 @@ class Exam:
     films: list[Film]
     questions: list[str]
 
-    def trust(self, right: Iterable[bool]) -> float:
+    def trust(self, right: Iterable[bool], from_list: bool = False) -> float:
         """From 0 to 1. A single right answer may be luck."""
         score = sum(right)
         mistakes = len(self.films) - score
         is_passed = score >= 2 and mistakes < len(_TRUST_BY_MISTAKES)
-        return _TRUST_BY_MISTAKES[mistakes] if is_passed else 0.0
+        scale = _TRUST_FROM_A_LIST if from_list else _TRUST_BY_MISTAKES
+        return scale[mistakes] if is_passed else 0.0
 
 
 def set_exam(films: Iterable[Film], room: int, seen: Mapping[str, Sequence[str]] = {}) -> Exam:

@@ -65,5 +65,6 @@ def rerank(
         if not picks and named != []:
             raise BadReply
         answers = zip(as_list(reply.get("quiz")), exam.films, strict=False)
-        return opinion_of(picks, exam.trust(id_at(each) == film.film_id for each, film in answers))
+        right = [id_at(each) == film.film_id for each, film in answers]
+        return opinion_of(picks, exam.trust(right, from_list=True))
     return None
