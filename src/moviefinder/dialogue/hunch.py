@@ -87,9 +87,9 @@ def hunch(ruled: Intent, clauses: list[Clause], scene: Scene) -> Intent | None:
 
 def tells_plot(clause: Clause, scene: Scene) -> bool:
     """In doubt it does, so that no clue is lost."""
-    content = [word for word in point(clause, scene.shown).rest.words if word not in CHAT]
     if is_chatter(clause) or is_second_thought(clause):
         return False
+    content = [word for word in point(clause, scene.shown).rest.words if word not in CHAT]
     if len(content) > 1 or {"had", "with"} & {*clause.words} or read_clues(clause.text).traits:
         return True
     return bool(_chances(clause, scene)[0] >= _NO_PLOT)

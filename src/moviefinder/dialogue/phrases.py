@@ -9,7 +9,6 @@ _LEAD = (
     r"|anyway|cool|great|thanks|hello|lets|(?:can|could|would|will) (?:you|we|i)|id like to"
     r"|i (?:want|need|wanna)(?: to)?|unrelated|btw|then) )*"
 )
-_THING = r"(?:film|one|search|title|thing)"
 _OTHER = r"(?:another|a different|different|a new|new|an other|one more|a second|next|some other)"
 _FEELING = (
     r"(?:loved?|liked|hated?|enjoy(?:ed)?|adored?|disliked?|cant stand|couldnt stand"
