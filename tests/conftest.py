@@ -1,11 +1,11 @@
 import os
-import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 from loopback import Loopback
 
+from moviefinder.search.build import copy_keeping_holes
 from moviefinder.settings import Settings
 
 hypothesis_settings.register_profile(
@@ -45,7 +45,7 @@ def starter_home(tmp_path_factory):
 @pytest.fixture
 def settings(home, starter_home):
     """Default settings, with a copy of the starter index in the test's home."""
-    shutil.copytree(starter_home, home, dirs_exist_ok=True)
+    copy_keeping_holes(starter_home, home)
     return Settings()
 
 

@@ -18,7 +18,7 @@ from moviefinder.metadata import wikimedia_client
 from moviefinder.progress import Progress
 from moviefinder.refresh.run import refresh
 from moviefinder.refresh.store import with_refreshed
-from moviefinder.search.build import build_index
+from moviefinder.search.build import build_index, copy_keeping_holes
 from moviefinder.search.generations import current_folder
 from moviefinder.settings import Settings
 from moviefinder.setup import open_index
@@ -55,7 +55,7 @@ def small_home(tmp_path_factory):
 @pytest.fixture
 def wiki(serve, home, small_home, monkeypatch):
     """A fake Wikimedia with one new film, and `config`, which points a small index at it."""
-    shutil.copytree(small_home, home)
+    copy_keeping_holes(small_home, home)
     monkeypatch.setattr(wikimedia_client, "_FIRST_BACKOFF", 0.001)
     fake = FakeWikimedia()
     fake.add_film(10, "Salt Hours (film)", YEAR, plot=PLOT)

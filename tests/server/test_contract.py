@@ -1,20 +1,20 @@
 """Generated requests, good and bad, get no 500 and only answers of the published shapes."""
 
-import shutil
-
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from served import SHARK, served
 
 from moviefinder import Settings
+from moviefinder.search.build import copy_keeping_holes
 
 schemathesis = pytest.importorskip("schemathesis")
 
 
 @pytest.fixture(scope="module")
 def api(starter_home, tmp_path_factory):
-    home = shutil.copytree(starter_home, tmp_path_factory.mktemp("contract") / "home")
+    home = tmp_path_factory.mktemp("contract") / "home"
+    copy_keeping_holes(starter_home, home)
     with served(Settings(home=home, catalog={"source_url": str(home / "no mirror")})) as client:
         yield client
 

@@ -80,7 +80,7 @@ def update_index(
         with Index(previous, settings) as old:
             manifest, ranker, retired = old.manifest, old.ranker, set(old.catalog.retired_rows())
         with new_generation(settings) as folder:
-            shutil.copytree(previous, folder, dirs_exist_ok=True, copy_function=_copy_sparse)
+            copy_keeping_holes(previous, folder)
             remove_films(folder / "films.sqlite", remove)
             append_films(folder / "films.sqlite", add)
             documents, profiles = _analyse(add, ranker.weights, progress)
@@ -158,8 +158,12 @@ def _complete(folder: Path, manifest: Manifest, ranker: Ranker) -> list[int]:
         return catalog.retired_rows()
 
 
+def copy_keeping_holes(origin: Path, target: Path) -> None:
+    """Copy a folder. Qdrant's files are mostly holes, which a plain copy would fill."""
+    shutil.copytree(origin, target, dirs_exist_ok=True, copy_function=_copy_sparse)
+
+
 def _copy_sparse(origin: str, target: str) -> None:
-    """Qdrant's files are mostly holes, which a plain copy would fill."""
     with Path(origin).open("rb") as source, Path(target).open("wb") as copy:
         while block := source.read(2**18):
             if block == bytes(len(block)):
