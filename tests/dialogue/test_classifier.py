@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.messages import verdicts
+from moviefinder.catalog.film import Film
 from moviefinder.dialogue.classifier import classify
 from moviefinder.search.questions import question_of
 from moviefinder.training.messages import scenes
@@ -45,6 +46,16 @@ def test_the_tuning_messages_are_read_as_labelled():
         ("sounds like Phantasm", {"kind": "pick", "pick": 0}),
         ("they start over in a new town", {"kind": "clue"}),
         ("I loved it as a kid, it had a dragon", {"kind": "clue"}),
+        ("two sisters", {"kind": "clue"}),
+        ("she opens the second door and finds a lion", {"kind": "clue"}),
+        ("the second to last one", {"kind": "pick", "pick": 3}),
+        ("anything but 2", {"kind": "reject", "rejected": [1]}),
+        ("number 4? no way", {"kind": "reject", "rejected": [3]}),
+        ("ditch the middle one", {"kind": "reject", "rejected": [2]}),
+        ("that's it, the cartoon", {"kind": "pick", "pick": 1}),
+        ("yep thats my film", {"kind": "pick", "pick": 0}),
+        ("more recent", {"kind": "clue"}),
+        ("from the top", {"kind": "new_search"}),
     ],
 )
 def test_messages_about_a_list(text, expected):
@@ -93,6 +104,12 @@ def test_a_hedged_answer_and_a_lone_no_count_for_less():
         classify(text, LIST)["answers"][0] for text in ("A. no", "probably not", "no")
     )
     assert plain["weight"] > hedged["weight"] > lone["weight"]
+
+
+def test_a_common_word_is_no_slip_for_a_title():
+    scene = replace(LIST, shown=[Film("mine:1", "Star Kid", 1997)])
+    assert classify("start from scratch", scene)["kind"] == "new_search"
+    assert classify("star kid", scene)["kind"] == "pick"
 
 
 def test_a_second_thought_can_pick_another_film():

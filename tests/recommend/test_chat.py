@@ -80,6 +80,14 @@ def test_tastes_are_set_shown_undone_and_erased(finder, chat):
     assert marks(finder) == {}
 
 
+def test_undo_after_a_pick_takes_back_the_pick_and_no_taste(finder, chat):
+    chat.send("I hated Titanic")
+    chat.send("Jaws")
+    assert chat.send("that's it").phase == "qa"
+    assert chat.send("undo").phase == "refinement"
+    assert marks(finder) == {"Titanic": {"disliked"}}
+
+
 @pytest.mark.parametrize("text", ["something like Zyxqw", "I loved Zyxqw"])
 def test_an_unknown_title_is_named_and_nothing_is_noted(finder, chat, text):
     assert 'no film called "Zyxqw"' in chat.send(text).text

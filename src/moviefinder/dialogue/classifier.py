@@ -1,4 +1,4 @@
-"""Decide what a message asks for, by rules and then by a hunch.
+"""Decide what a message asks for, by rules, which a learned model then reviews.
 
 A clause is a command only if all of it is made of the words that people use about the search, so
 "the second killer" and "no one believes her" stay plot.
@@ -12,10 +12,11 @@ from moviefinder.dialogue.answers import read_answers, unquote
 from moviefinder.dialogue.chatter import is_chatter
 from moviefinder.dialogue.clauses import TALK, Clause, clauses_of, joined
 from moviefinder.dialogue.direct_answers import topics_asked
-from moviefinder.dialogue.hunch import hunch, tells_plot
+from moviefinder.dialogue.hunch import tells_plot
 from moviefinder.dialogue.intent import Intent, Scene
-from moviefinder.dialogue.references import point
-from moviefinder.dialogue.verdicts import Verdicts, read_verdicts
+from moviefinder.dialogue.references import point, point_loosely
+from moviefinder.dialogue.review import review
+from moviefinder.dialogue.verdicts import Verdicts, question_in, read_verdicts
 from moviefinder.search.questions import Answer
 
 _LONGEST_REQUEST = 45
@@ -35,8 +36,8 @@ _ABOUT_IT = re.compile(
     r"\b(?:this film(?! where| about)|in it|in this|about it|about this|of it"
     r"|wonder\w*|curious|want to know)\b"
 )
-_RHETORICAL = re.compile(r"\b(?:how|why) (?:did|could|didnt|couldnt) (?:i|you)\b")
 _MINE = re.compile(r"(?:\w+ ){0,5}(?:(?:in|not) mine|mine (?:had|has|was|wasnt|is|didnt))\b")
+_UNDO = re.compile(r"(?:\w+ )?undo(?: that| it)?(?: please)?")
 _NOT_IT = re.compile(r"\b(?:not|isnt) (?:it|that)(?: one)?$")
 _WISH = re.compile(
     r"^(?:\w+ )?(?:something|anything|only|less|more|not?|nothing|make it|under|from|on|for|but"
@@ -52,7 +53,7 @@ def classify(text: str, scene: Scene, is_title: Callable[[str], bool] = lambda _
     if is_wordy and is_title(text):
         request = None
     intent = request or _BY_PHASE[scene.phase](clauses, scene)
-    if (other := hunch(intent, clauses, scene)) and not is_title(text):
+    if (other := review(intent, clauses, scene)) and not is_title(text):
         intent = other
     if intent["kind"] == "describe" or (intent["kind"] == "new_search" and intent.get("guessed")):
         intent["clue"] = text
@@ -65,6 +66,8 @@ def classify(text: str, scene: Scene, is_title: Callable[[str], bool] = lambda _
 def _request(clauses: list[Clause], scene: Scene) -> Intent | None:
     """What can be asked for in any phase."""
     whole = Clause.of(joined(clauses))
+    if scene.phase == "qa" and scene.follows_pick and _UNDO.fullmatch(whole.plain):
+        return Intent(kind="correct")
     is_short = len(whole.words) <= _LONGEST_REQUEST
     if is_short and not _MEMORY.search(whole.plain):
         if any(_asks_for_recommendations(clause, scene) for clause in clauses):
@@ -129,7 +132,7 @@ def _discovery(clauses: list[Clause], scene: Scene) -> Intent:
 
 def _refinement(clauses: list[Clause], scene: Scene) -> Intent:
     verdicts = read_verdicts(clauses, scene.shown)
-    if about_one := _pick_or_question(verdicts, scene):
+    if about_one := _pick_or_question(clauses, verdicts, scene):
         return about_one
     answered = read_answers(verdicts.rest, scene.questions)
     clue = joined([clause for clause in answered.rest if not _is_idle(clause)])
@@ -174,23 +177,25 @@ def _is_idle(clause: Clause) -> bool:
     )
 
 
-def _pick_or_question(verdicts: Verdicts, scene: Scene) -> Intent | None:
+def _named_in(clauses: list[Clause], scene: Scene) -> list[int]:
+    named = (point_loosely(clause, scene.shown) for clause in clauses)
+    return [place for places in named for place in places if place < len(scene.shown)]
+
+
+def _pick_or_question(clauses: list[Clause], verdicts: Verdicts, scene: Scene) -> Intent | None:
     count = len(scene.shown)
     if count and any(place >= count for place in (*verdicts.picks, *verdicts.rejected)):
         return Intent(kind="unclear", problem=f"The list only goes up to {count}.")
     rest = [clause for clause in verdicts.rest if not _is_idle(clause) or clause.is_question]
-    asks = any(
-        (clause.is_question or "?" in clause.text) and not _RHETORICAL.search(clause.plain)
-        for clause in rest
-    )
     picks = [place for place in dict.fromkeys(verdicts.picks) if place not in verdicts.rejected]
     if verdicts.says_found and not picks and not verdicts.rejects_all:
-        picks = [place for place in range(count) if place not in verdicts.rejected][:1]
+        picks = _named_in(verdicts.rest, scene) or [*range(count)]
+        picks = [place for place in picks if place not in verdicts.rejected][:1]
     if len(picks) > 1:
         labels = " or ".join(f"{place + 1}, {scene.shown[place].label}," for place in picks)
         return Intent(kind="unclear", problem=f"Do you mean {labels[:-1]}?")
     if picks and count:
-        return Intent(kind="pick", pick=picks[0], question=joined(rest) if asks else "")
+        return Intent(kind="pick", pick=picks[0], question=question_in(clauses, scene.shown))
     if sum(len(clause.words) for clause in rest) > _LONGEST_REQUEST or not count:
         return None
     for clause in rest:
@@ -263,7 +268,7 @@ def _qa(clauses: list[Clause], scene: Scene) -> Intent:
 
 def _recommendation(clauses: list[Clause], scene: Scene) -> Intent:
     verdicts = read_verdicts(clauses, scene.shown)
-    if about_one := _pick_or_question(verdicts, scene):
+    if about_one := _pick_or_question(clauses, verdicts, scene):
         return about_one
     whole = Clause.of(joined(clauses))
     if verdicts.rejected or verdicts.rejects_all or whole.plain in ("no", "nope"):

@@ -114,7 +114,7 @@ class Clause:
             return second in AUXILIARIES or second == "to"
         if first in ("was", "were", "had", "has", "could", "would", "should", "wasnt", "isnt"):
             # "had a dog in it" and "could be French" leave out their subject.
-            hurried = second in ("a", "an", "be", "have", "been", "in", "on", "set", "about")
+            hurried = second in ("a", "an", "be", "have", "been", "to", "in", "on", "set", "about")
             return "?" in self.text or not hurried
         return first in WH_WORDS or first in AUXILIARIES or bool(_REQUEST.fullmatch(first))
 

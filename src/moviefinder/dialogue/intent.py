@@ -56,3 +56,5 @@ class Scene:
     shown: Sequence[Film] = ()
     questions: Sequence[Question] = ()
     confirmed: Film | None = None
+    follows_pick: bool = False
+    """Whether the last message confirmed the film, which "undo" then takes back."""

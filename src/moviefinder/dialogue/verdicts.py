@@ -8,12 +8,13 @@ from moviefinder.catalog.film import Film
 from moviefinder.dialogue import phrases
 from moviefinder.dialogue.answers import is_short_reply
 from moviefinder.dialogue.chatter import is_chatter
-from moviefinder.dialogue.clauses import AUXILIARIES, WH_WORDS, Clause
+from moviefinder.dialogue.clauses import AUXILIARIES, WH_WORDS, Clause, joined
 from moviefinder.dialogue.references import point
 
 _LONGEST_COMMAND = 16
 _DISMISSALS = frozenset(
-    "out rid drop remove skip scratch eliminate exclude discard strike cross".split()
+    """cross discard ditch drop eliminate exclude forget off out remove rid scratch skip
+    strike""".split()
 )
 _THE_LIST = re.compile(
     r"\b(?:misses|lot|none|neither|nope|wrong|incorrect|these|those|them|they|theyre|list|close|luck|nothing"
@@ -21,10 +22,13 @@ _THE_LIST = re.compile(
     r"|(?:not|isnt|arent) (?:it|that|this|there|right|the one|what))\b"
 )
 _FOUND = re.compile(
-    r"\b(?:thats (?:it|the one|right|the film)|(?:this|that) is (?:it|the one)|that one|found it"
-    r"|got it|bingo|nailed it|exactly|correct)\b"
+    r"\b(?:thats (?:it|the one|right|(?:the|my) film)|(?:this|that) is (?:it|the one)|that one"
+    r"|found it|got it|bingo|nailed it|exactly|correct)\b"
 )
 _OPENERS = frozenset("it its there mine but because i this he she they the my".split())
+_SUBJECTS = frozenset("it there he she they i you".split())
+_RHETORICAL = re.compile(r"\b(?:(?:how|why) (?:did|could|didnt|couldnt) (?:i|you)|what an?)\b")
+_REFUSAL = re.compile(r"(?:no|nope)(?: way)?|(?:definitely|certainly) not")
 _CONTRAST = re.compile(r"(?:but|except) (?:on|in|with|without|set|for|older|newer)\b")
 _VERDICT = re.compile(r"\b(?:yes|its|thats|cant be|definitely|isnt)\b")
 _RANGE = re.compile(r"(?<=\b\d)\s?[-\u2013]\s?(?=\d\b)")
@@ -58,6 +62,26 @@ def read_verdicts(clauses: list[Clause], shown: Sequence[Film]) -> Verdicts:
     return verdicts
 
 
+def question_in(clauses: list[Clause], shown: Sequence[Film]) -> str:
+    """The question that comes with a pick, even with no punctuation before it."""
+    for number, clause in enumerate(clauses):
+        for at in range(min(len(clause.words) - 1, _LONGEST_COMMAND) or 1):
+            tail = clause.split(at)[1]
+            opens = not at or _opens_question(tail)
+            asks = tail.is_question or (not at and "?" in tail.text)
+            is_idle = point(tail, shown).places or _RHETORICAL.search(tail.plain) or tail.is_talk
+            if opens and asks and not is_idle:
+                return joined([tail, *clauses[number + 1 :]])
+    return ""
+
+
+def _opens_question(tail: Clause) -> bool:
+    first, second = tail.words[:2]
+    if first in WH_WORDS:
+        return second not in _SUBJECTS
+    return first in AUXILIARIES and (second in _SUBJECTS or "?" in tail.text)
+
+
 def _is_contrast(clauses: list[Clause], shown: Sequence[Film]) -> bool:
     """ "Alien but on a boat" describes another film than Alien."""
     if len(clauses) < 2 or clauses[0].plain not in {Clause.of(film.title).plain for film in shown}:
@@ -75,11 +99,25 @@ def _with_lists_joined(clauses: list[Clause], shown: Sequence[Film]) -> list[Cla
             spans = any(
                 t in both.plain and t not in last.plain and t not in clause.plain for t in titles
             )
-            if spans or (last.text.endswith(",") and _continues_list(last, clause, shown)):
+            if (
+                spans
+                or _completes(last, clause, shown)
+                or (last.text.endswith(",") and _continues_list(last, clause, shown))
+            ):
                 merged[-1] = both
                 continue
         merged.append(clause)
     return merged
+
+
+def _completes(last: Clause, clause: Clause, shown: Sequence[Film]) -> bool:
+    """As in "number 4? no way" and "anything but 2"."""
+    if last.words[-1] == "anything" and clause.words[0] == "but":
+        return True
+    if not _REFUSAL.fullmatch(clause.plain) or len(last.words) > _LONGEST_COMMAND:
+        return False
+    pointed = point(last, shown)
+    return bool(pointed.places) and not pointed.rest.words
 
 
 def _continues_list(last: Clause, clause: Clause, shown: Sequence[Film]) -> bool:
@@ -106,6 +144,8 @@ def _note(clause: Clause, shown: Sequence[Film], verdicts: Verdicts) -> bool:
     if not (rest.is_talk or is_verdict):
         return False
     dismisses = rest.is_negative or not _DISMISSALS.isdisjoint(rest.words)
+    if "anything but" in rest.plain:
+        dismisses = not rest.is_negative
     if pointed.places:
         if (clause.is_question and len(rest.words) > 1) or _DOUBT.search(rest.plain):
             return False

@@ -57,7 +57,8 @@ def scene_of(state: State, services: Services) -> Scene:
     ]
     chosen = state["confirmed"]
     confirmed = Film(chosen["film_id"], chosen["title"], chosen["year"]) if chosen else None
-    return Scene(state["phase"], shown, state["questions"], confirmed)
+    follows_pick = "intent" in state and state["intent"]["kind"] == "pick"
+    return Scene(state["phase"], shown, state["questions"], confirmed, follows_pick)
 
 
 def _text_of(message: AnyMessage) -> str:
