@@ -80,6 +80,12 @@ def test_tastes_are_set_shown_undone_and_erased(finder, chat):
     assert marks(finder) == {}
 
 
+def test_idle_words_after_a_likeness_are_no_title(chat):
+    chat.send("Jaws")
+    chat.send("that's it")
+    assert "If you like Jaws" in chat.send("anything along those lines for tonight").text
+
+
 def test_undo_after_a_pick_takes_back_the_pick_and_no_taste(finder, chat):
     chat.send("I hated Titanic")
     chat.send("Jaws")

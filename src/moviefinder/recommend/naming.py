@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from moviefinder.catalog.film import Film
-from moviefinder.dialogue.clauses import Clause
+from moviefinder.dialogue.clauses import TALK, Clause
 from moviefinder.dialogue.intent import Scene
 from moviefinder.dialogue.references import point
 from moviefinder.recommend.wish_words import NAMED
@@ -122,7 +122,7 @@ class Message:
                 return Named(end, films)
         but = next((end for end in ends if self.words[end : end + 1] == ("but",)), clause_end)
         text = self.written(start, but or min(start + _LONGEST_TITLE, stop))[:200]
-        if Clause.of(text).is_talk:
+        if _AFTER_TITLE.union(TALK).issuperset(Clause.of(text).words):
             return Named(start)
         return Named(start, unknown=text, nearest=self._matcher.match(text).alternatives)
 

@@ -22,7 +22,6 @@ from moviefinder.recommend.wishes import Wishes, describe
 from moviefinder.search.documents import Floats
 from moviefinder.search.engine import Engine
 from moviefinder.search.passages import Evidence
-from moviefinder.search.reading import unit
 
 _FAME = PARTS.index("fame")
 _COLLABORATIVE, _CONTENT = (
@@ -52,7 +51,7 @@ class Selection:
         self._index, self._settings = engine.index, engine.settings
         self._notices: list[str] = []
         self._degraded: list[str] = []
-        self._read: dict[int, Option] = {}
+        self._at = signals.option_at
         self.is_whole = True
 
     def make(self, history: Profile, seeds: Sequence[Film], trending: Sequence[int]) -> Answer:
@@ -202,7 +201,7 @@ class Selection:
         rows = profile.rows[kept]
         nearness = self._index.ranker.profiles.similarity(rows, option.vector)
         places = np.union1d(np.arange(len(rows))[:_ANCHORS], best(nearness, _ANCHORS))
-        return [self._at(row) for row in rows[places]]
+        return [self._at(row) for row in rows[places].tolist()]
 
     def _note_shortfalls(self, basis: Basis, count: int, has_list: bool) -> None:
         if basis == "popular" and self._metadata.has_tmdb and not has_list:
@@ -219,15 +218,10 @@ class Selection:
         self._degraded.append(source)
         self._notices.append(notice)
 
-    def _at(self, row: int) -> Option:
-        if row not in self._read:
-            self._read[row] = self._option(self._index.catalog.at(row), int(row))
-        return self._read[row]
-
     def _option(self, film: Film, row: int | None) -> Option:
         if row is None:
             return Option(film, None, self._engine.encode([f"{film.lead} {film.plot}"])[0])
-        return Option(film, row, unit(self._index.ranker.profiles.vectors[row].astype(np.float32)))
+        return self._at(row)
 
 
 def _heat(parts: Floats, hot: Hot, size: int, leads: bool) -> None:

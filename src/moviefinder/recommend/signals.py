@@ -1,7 +1,8 @@
 """The four signals that rank films, each the sum of a few parts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from moviefinder.catalog.film import Film
 from moviefinder.recommend.collaborative import Collaborative
 from moviefinder.recommend.film_graph import FilmGraph
 from moviefinder.recommend.profile import Profile
+from moviefinder.recommend.variety import Option
 from moviefinder.search.documents import LANGUAGE_GROUPS, TRAITS, Floats, Ints
 from moviefinder.search.index import Index
 from moviefinder.search.profiles import FAME, VECTOR_SCALE
@@ -27,7 +29,7 @@ _YEARS = np.arange(1890, 2051)
 _ERA_SPREAD = 8
 _USUAL_STARS, _FEW_RATINGS = 3.0, 10
 _FAME_RANGE, _KNOWN_ENOUGH = 3000, 0.35
-_BLOCK = 512
+_BLOCK, _REMEMBERED_FILMS = 512, 1000
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,17 @@ class Signals:
         # Blocks stay in the processor's cache, where the whole as floats would take 100 MB.
         blocks = (vectors[at : at + _BLOCK] for at in range(0, len(vectors), _BLOCK))
         return np.concatenate([block.astype(np.float32) @ query for block in blocks])
+
+    @cached_property
+    def option_at(self) -> Callable[[int], Option]:
+        """Cached, as one user's lists read much the same films."""
+        catalog, vectors = self.index.catalog, self.index.ranker.profiles.vectors
+
+        @lru_cache(_REMEMBERED_FILMS)
+        def read(row: int) -> Option:
+            return Option(catalog.at(row), int(row), unit(vectors[row].astype(np.float32)))
+
+        return read
 
     @cached_property
     def _eras(self) -> tuple[Ints, Floats]:
