@@ -56,7 +56,8 @@ def serve(home, qdrant, queries):
     return [f"{np.median(times):.1f}", f"{peak_megabytes():.0f}"]
 
 
-def dense_rows(settings, queries):
+def dense_rows(home, qdrant, queries):
+    settings = keyless_settings(home=home, qdrant=qdrant)
     with open_index(settings) as index:
         readings = [read(query["text"], index.ranker.weights) for query in queries]
         vectors = [query_vectors(index.ranker, reading, reading.vector) for reading in readings]
@@ -67,10 +68,13 @@ def main(argv):
     parser = argparse.ArgumentParser(prog="scripts/benchmark scale", description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument(
-        "--sizes", nargs="+", default=["1:exact", "1:hnsw", "10:exact"], metavar="TIMES:INDEX"
+        "--sizes",
+        nargs="+",
+        default=["1:exact", "1:hnsw", "10:exact", "10:hnsw"],
+        metavar="TIMES:INDEX",
     )
     options = parser.parse_args(argv)
-    queries, rows = read_queries(options.file)[:300], []
+    queries, rows, exact = read_queries(options.file)[:300], [], {}
     for size in options.sizes:
         times, kind = size.split(":")
         qdrant, row = {"index": kind, "url": None}, [kind]
@@ -78,12 +82,14 @@ def main(argv):
             for step, arguments in ((build, (int(times), qdrant)), (serve, (qdrant, queries))):
                 with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                     row += pool.submit(step, home, *arguments).result()
-            recall = ""
-            if kind == "hnsw" and times == "1":
-                exact = dense_rows(keyless_settings(), queries)
-                found = dense_rows(keyless_settings(home=home, qdrant=qdrant), queries)
-                shares = [len(a & b) / len(a) for a, b in zip(exact, found, strict=True)]
-                recall = f"{np.mean(shares):.3f}"
+            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                found = pool.submit(dense_rows, home, qdrant, queries).result()
+        recall = ""
+        if kind == "exact":
+            exact[times] = found
+        elif times in exact:
+            shares = [len(a & b) / len(a) for a, b in zip(exact[times], found, strict=True)]
+            recall = f"{np.mean(shares):.3f}"
         rows.append([*row, recall])
         print(rows[-1], flush=True)
     head = ["Index", "Films", "Build s", "Build MB", "Search ms", "Serving MB", "Dense recall"]
