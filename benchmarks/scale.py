@@ -3,6 +3,7 @@
 import argparse
 import random
 import tempfile
+import time
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -13,6 +14,7 @@ import numpy as np
 
 from benchmarks.common import keyless_settings, peak_megabytes, print_table, read_queries, timed
 from moviefinder import MovieFinder
+from moviefinder.progress import Progress
 from moviefinder.search.build import build_index
 from moviefinder.search.points import query_vectors
 from moviefinder.search.reading import read
@@ -42,10 +44,23 @@ class Grown(Sequence):
         )
 
 
+class Stopwatch(Progress):
+    def __init__(self):
+        self.times = {}
+
+    def update(self, stage, done, total):
+        self.times.setdefault(stage, []).append(time.perf_counter())
+
+    def __str__(self):
+        return ", ".join(f"{stage} {at[-1] - at[0]:.0f} s" for stage, at in self.times.items())
+
+
 def build(home, times, qdrant):
     with open_index(keyless_settings()) as index:
         films = Grown(list(index.catalog), times)
-    _, milliseconds = timed(build_index, keyless_settings(home=home, qdrant=qdrant), films)
+    settings, stages = keyless_settings(home=home, qdrant=qdrant), Stopwatch()
+    _, milliseconds = timed(build_index, settings, films, False, stages)
+    print(stages, flush=True)
     return [f"{len(films):,}", f"{milliseconds / 1000:.0f}", f"{peak_megabytes():.0f}"]
 
 

@@ -112,6 +112,12 @@ def test_a_common_word_is_no_slip_for_a_title():
     assert classify("star kid", scene)["kind"] == "pick"
 
 
+def test_a_title_with_a_not_in_it_can_be_rejected():
+    scene = replace(LIST, shown=[Film("mine:1", "This Film Is Not Yet Rated", 2006)])
+    assert classify("not this film is not yet rated", scene)["kind"] == "reject"
+    assert classify("this film is not yet rated", scene)["kind"] == "pick"
+
+
 def test_a_second_thought_can_pick_another_film():
     intent = classify("oops, I meant number 2", SCENES["qa"])
     assert (intent["kind"], intent["pick"]) == ("pick", 1)
@@ -131,6 +137,13 @@ def test_any_message_points_only_at_films_on_show(text, scene):
     intent = classify(text, scene)
     places = [*intent.get("rejected", []), *([intent["pick"]] if "pick" in intent else [])]
     assert all(0 <= place < len(scene.shown) for place in places)
+
+
+@pytest.mark.parametrize("phase", ["discovery", "qa", "ended"])
+@pytest.mark.parametrize("title", ["Raiders of the Lost Ark", "The Man Who Wasn't There"])
+def test_a_title_in_a_request_is_not_taken_for_plot(title, phase):
+    assert classify(f"more like {title} but funnier", SCENES[phase])["kind"] == "recommend"
+    assert classify(f"I loved {title}", SCENES[phase])["kind"] == "preference"
 
 
 def test_a_long_post_after_a_confirmed_film_is_a_new_search():

@@ -174,6 +174,8 @@ def _by_title(
     # A reference neither starts nor ends with small talk that no title has.
     if any(word in TALK and word not in titles for word in (span[0], span[-1])):
         return []
+    if span[0] == "not" and not any(film.title.lower().startswith("not ") for film in shown):
+        return []
     if _PLAIN_WORDS.issuperset(span):
         is_own = [tuple(span) == Clause.of(film.title).words for film in shown]
         return [is_own.index(True)] if any(is_own) and len(span) > 1 else []

@@ -33,7 +33,9 @@ def review(ruled: Intent, clauses: list[Clause], scene: Scene) -> Intent | None:
         return None
     possible, theirs = _POSSIBLE[scene.phase].split(), kind_of(ruled["kind"], scene.phase)
     is_seeking = theirs == "describe" and SEEKING.search(whole.plain)
-    if is_seeking or theirs not in (*possible, "unclear"):
+    # These name titles, which the model would take for plot.
+    is_request = theirs in ("recommend", "preference")
+    if is_seeking or is_request or theirs not in (*possible, "unclear"):
         return None
     odds = log_odds(whole, scene)
     odds["describe"] += _PLOT[scene.phase]
