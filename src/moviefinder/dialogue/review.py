@@ -47,7 +47,7 @@ def review(ruled: Intent, clauses: list[Clause], scene: Scene) -> Intent | None:
     if kind == "describe":
         return _description(clauses, scene) if theirs != "unclear" else None
     if scene.phase == "refinement" and kind in ("pick", "ask", "reject"):
-        return _about_list(kind, clauses, scene)
+        return _about_list(kind, clauses, whole, scene)
     if kind == "ask":
         return Intent(kind=kind, question=whole.text)
     return Intent(kind=kind, clue=joined([c for c in clauses if tells_plot(c, scene)]))
@@ -72,35 +72,47 @@ def _description(clauses: list[Clause], scene: Scene) -> Intent:
     return Intent(kind="new_search", guessed=any(tells_plot(c, scene) for c in clauses))
 
 
-def _about_list(kind: Kind, clauses: list[Clause], scene: Scene) -> Intent | None:
-    shown, whole = scene.shown, Clause.of(joined(clauses))
-    told = [clause for clause in clauses if tells_plot(clause, scene)]
+def _about_list(kind: Kind, clauses: list[Clause], whole: Clause, scene: Scene) -> Intent | None:
+    shown = scene.shown
     named = [point_loosely(clause, shown) for clause in clauses]
-    if any(place >= len(shown) for places in named for place in places) or not shown:
+    if not shown or any(place >= len(shown) for places in named for place in places):
         return None
     if kind == "reject":
-        # A number in a later clause of plot counts something in the film.
-        meant = [n for c, n in zip(clauses, named, strict=True) if c is clauses[0] or c not in told]
-        rejected = sorted({place for places in meant for place in places})
-        if len(told) == len(clauses) and len(whole.words) > _LONGEST_VERDICT * bool(rejected):
-            return None
-        told = [
-            c
-            for c, n in zip(clauses, named, strict=True)
-            if c in told and (c is not clauses[0] or not n)
-        ]
-        answers = read_answers(told, scene.questions).answers
-        rejected = rejected or [*range(len(shown))]
-        return Intent(kind=kind, rejected=rejected, clue=joined(told), answers=answers)
-    places = {*next(filter(None, named), ())}
-    if exact := {place for clause in clauses for place in point(clause, shown).places}:
-        places = exact
+        return _rejection(clauses, named, whole, scene)
+    places = {place for clause in clauses for place in point(clause, shown).places}
+    places = places or {*next(filter(None, named), ())}
     if len(places) > 1:
         places -= {*read_verdicts(clauses, shown).rejected}
-    is_plot = len(told) == len(clauses) and len(whole.words) > _TERSE
-    if len(places) != 1 or (kind == "pick" and is_plot and not _AFFIRMS.search(whole.plain)):
+    if len(places) != 1:
         return None
-    if kind == "ask" and not (question_in(clauses, shown) or _is_asked(clauses)):
+    place, question = places.pop(), question_in(clauses, shown)
+    if kind == "ask":
+        is_asked = question or _is_asked(clauses)
+        return Intent(kind=kind, pick=place, question=whole.text) if is_asked else None
+    is_plain = len(whole.words) <= _TERSE or _AFFIRMS.search(whole.plain)
+    if not is_plain and all(tells_plot(clause, scene) for clause in clauses):
         return None
-    question = joined(clauses) if kind == "ask" else question_in(clauses, shown)
-    return Intent(kind=kind, pick=places.pop(), question=question)
+    return Intent(kind=kind, pick=place, question=question)
+
+
+def _rejection(
+    clauses: list[Clause], named: list[tuple[int, ...]], whole: Clause, scene: Scene
+) -> Intent | None:
+    """`named` holds the films that each clause points at."""
+    is_plot = [tells_plot(clause, scene) for clause in clauses]
+    rejected, told = set[int](), list[Clause]()
+    for number, (clause, places) in enumerate(zip(clauses, named, strict=True)):
+        # A number in a later clause of plot counts something in the film.
+        if is_plot[number] and (number or not places):
+            told.append(clause)
+        else:
+            rejected.update(places)
+    is_short_verdict = rejected and len(whole.words) <= _LONGEST_VERDICT
+    if all(is_plot) and not is_short_verdict:
+        return None
+    return Intent(
+        kind="reject",
+        rejected=sorted(rejected or range(len(scene.shown))),
+        clue=joined(told),
+        answers=read_answers(told, scene.questions).answers,
+    )

@@ -69,8 +69,8 @@ def question_in(clauses: list[Clause], shown: Sequence[Film]) -> str:
             tail = clause.split(at)[1]
             opens = not at or _opens_question(tail)
             asks = tail.is_question or (not at and "?" in tail.text)
-            is_idle = point(tail, shown).places or _RHETORICAL.search(tail.plain) or tail.is_talk
-            if opens and asks and not is_idle:
+            is_idle = tail.is_talk or _RHETORICAL.search(tail.plain)
+            if opens and asks and not is_idle and not point(tail, shown).places:
                 return joined([tail, *clauses[number + 1 :]])
     return ""
 
