@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from moviefinder import Settings
-from moviefinder.training.examples import read_rows
+from training.examples import read_rows
 
 KEYLESS = {"llm": {"provider": "none"}, "tmdb": {"api_key": None}, "wikimedia": {"contact": None}}
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from benchmarks.common import interval, keyless_settings, print_table, read_queries
 from moviefinder.graph import build_graph
+from moviefinder.indexing.full_build import open_index
+from moviefinder.language.text import sentences
 from moviefinder.search.analysis import stems
 from moviefinder.search.documents import LANGUAGE_GROUPS, TRAITS, main_language, traits_of
 from moviefinder.search.questions import ERA_STARTS, NOT_SURE, topics
-from moviefinder.setup import open_index
-from moviefinder.text import sentences
 
 TURNS = 5
 UNSURE, WRONG = 0.2, 0.1

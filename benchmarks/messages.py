@@ -8,11 +8,11 @@ import numpy as np
 
 from benchmarks.common import interval, keyless_settings, print_table
 from moviefinder import MovieFinder
-from moviefinder.dialogue.answers import HEDGED
-from moviefinder.dialogue.classifier import classify
 from moviefinder.errors import InputError
-from moviefinder.training.examples import read_rows
-from moviefinder.training.messages import scenes
+from moviefinder.understanding.answers import HEDGED
+from moviefinder.understanding.classifier import classify
+from training.examples import read_rows
+from training.messages import scenes
 
 DATASETS = Path(__file__).parents[1] / "datasets"
 

@@ -11,12 +11,12 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import interval, keyless_settings, print_table, timed
 from moviefinder import MovieFinder
-from moviefinder.library.marks import LIKED_FROM
-from moviefinder.recommend import trial
 from moviefinder.recommend.request import Request
 from moviefinder.recommend.selection import Selection
 from moviefinder.recommend.sources import open_signals
 from moviefinder.services import Services
+from moviefinder.tastes.marks import LIKED_FROM
+from training import rating_splits
 
 TOP = 10
 CUTS = (1, 3, 10)
@@ -75,13 +75,13 @@ def peer(recipe, ratings, size):
 
 def shipped(services, signals, ratings, numbers):
     """The list as a user gets it: out of the whole catalogue, and varied."""
-    model, catalog = trial.trained_on(ratings, signals), services.engine.index.catalog
+    model, catalog = rating_splits.trained_on(ratings, signals), services.engine.index.catalog
 
     def choose(history, seen):
         passed = catalog.ids_at(np.setdiff1d(seen.rows[seen.rows >= 0], history.rows))
         request = Request(aim="for_me", like=[], wishes={}, passed=passed, limit=TOP)
         selection = Selection(services.engine, model, services.metadata, request)
-        answer = selection.make(trial.profile_of(history), [], [])
+        answer = selection.make(rating_splits.profile_of(history), [], [])
         films = [catalog.get(each["film_id"]) for each in answer["candidates"]]
         return [numbers.get(film.movielens_id, film.film_id) for film in films]
 
@@ -90,8 +90,8 @@ def shipped(services, signals, ratings, numbers):
 
 def judge(choose, past, future, cut=None):
     """nDCG by person, and the films listed. With `cut`, only so many of the latest likes count."""
-    histories, gains, listed = trial.by_person(past), {}, set()
-    for person, later in trial.by_person(future).items():
+    histories, gains, listed = rating_splits.by_person(past), {}, set()
+    for person, later in rating_splits.by_person(future).items():
         if person in histories and (relevant := {*later.movies[later.stars >= LIKED_FROM]}):
             history = seen = histories[person]
             if cut:
@@ -105,7 +105,7 @@ def judge(choose, past, future, cut=None):
 
 def tuned(name, past, size):
     """Each peer's options, and whether it counts all ratings or likes, from an inner split."""
-    inner, validation = trial.split(past)
+    inner, validation = rating_splits.split(past)
     recipes = [(least, *recipe) for least in (0, LIKED_FROM) for recipe in GRIDS[name]]
     return max(
         recipes, key=lambda r: sum(judge(peer(r, inner, size), inner, validation)[0].values())
@@ -114,10 +114,10 @@ def tuned(name, past, size):
 
 def quality(services, mirror):
     index = services.engine.index
-    ratings = trial.public_ratings(index, services.settings, mirror)
+    ratings = rating_splits.public_ratings(index, services.settings, mirror)
     movies, places = np.unique(ratings.movies, return_inverse=True)
     numbers = {movie: number for number, movie in enumerate(movies.tolist())}
-    past, future = trial.split(type(ratings)(**{**vars(ratings), "movies": places}))
+    past, future = rating_splits.split(type(ratings)(**{**vars(ratings), "movies": places}))
     signals = open_signals(index)
     systems = {SHIPPED: lambda known: shipped(services, signals, known, numbers)}
     for name in GRIDS:
@@ -128,7 +128,7 @@ def quality(services, mirror):
         gains, listed = judge(train(past), past, future)
         whole[name] = np.array([*gains.values()])
         # People who are cut short are new to the model, or it would still know their past.
-        models = [(train(others), newcomers) for others, newcomers in trial.folds(past)]
+        models = [(train(others), newcomers) for others, newcomers in rating_splits.folds(past)]
         short = [
             [gain for each in models for gain in judge(*each, future, cut)[0].values()]
             for cut in CUTS

@@ -14,12 +14,12 @@ import numpy as np
 
 from benchmarks.common import keyless_settings, peak_megabytes, print_table, read_queries, timed
 from moviefinder import MovieFinder
-from moviefinder.progress import Progress
-from moviefinder.search.build import build_index
+from moviefinder.indexing.full_build import open_index
+from moviefinder.indexing.writing import build_index
+from moviefinder.infra.progress import Progress
 from moviefinder.search.points import query_vectors
 from moviefinder.search.reading import read
 from moviefinder.search.store import NO_FILTERS
-from moviefinder.setup import open_index
 
 
 class Grown(Sequence):

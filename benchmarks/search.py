@@ -20,7 +20,7 @@ from benchmarks.common import (
     timed,
 )
 from moviefinder import MovieFinder
-from moviefinder.setup import open_index
+from moviefinder.indexing.full_build import open_index
 
 SHIPPED = "moviefinder"
 PEERS = {"bm25s": peers.bm25, "MiniLM": peers.minilm}

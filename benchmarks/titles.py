@@ -14,12 +14,12 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from moviefinder.cache import MemoryCache
 from moviefinder.catalog.download import fetch_sources, pinned_files
 from moviefinder.catalog.merge import merge_sources
 from moviefinder.catalog.starter import starter_films
 from moviefinder.catalog.storage import Catalog, write_catalog
-from moviefinder.search.build import shipped_weights
+from moviefinder.indexing.writing import shipped_weights
+from moviefinder.infra.cache import MemoryCache
 from moviefinder.settings import Settings
 from moviefinder.titles.matcher import TitleMatcher
 from moviefinder.titles.table import TitleTable

@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from benchmarks.common import print_table, read_queries
 from moviefinder import MovieFinder, Settings
-from moviefinder.llm.endpoints import STAGES
+from moviefinder.infra.metrics import REGISTRY
+from moviefinder.infra.model_endpoints import STAGES
 from moviefinder.llm.models import Models
-from moviefinder.metrics import REGISTRY
 
 
 class Turn(NamedTuple):

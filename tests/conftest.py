@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 from loopback import Loopback
 
-from moviefinder.search.build import copy_keeping_holes
+from moviefinder.indexing.writing import copy_keeping_holes
 from moviefinder.settings import Settings
 
 hypothesis_settings.register_profile(
@@ -35,7 +35,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def starter_home(tmp_path_factory):
     """A home with the real starter index. Shared between tests: do not change it."""
-    from moviefinder.setup import set_up
+    from moviefinder.indexing.full_build import set_up
 
     folder = tmp_path_factory.mktemp("starter")
     set_up(Settings(home=folder), starter=True)

@@ -4,12 +4,11 @@ import re
 
 from langchain_core.messages import HumanMessage
 
-from moviefinder.candidates import candidate_of
-from moviefinder.dialogue.intent import Intent
-from moviefinder.llm.endpoints import STAGES
+from moviefinder.infra.model_endpoints import STAGES
 from moviefinder.services import Services
 from moviefinder.settings import Settings
-from moviefinder.state import completed
+from moviefinder.testing import fake_state
+from moviefinder.understanding.intent import Intent
 
 SHARK = "a police chief hunts a huge shark that eats swimmers at a beach town"
 VAGUE = "people on a boat at sea are in danger and some of them die"
@@ -33,7 +32,7 @@ def scripted(script, llm=None, **sections):
 def describing(*clues, **more):
     intent = Intent(kind="describe", text=clues[-1], clue=clues[-1])
     messages = [HumanMessage(clues[-1], id="newest")]
-    return completed({"messages": messages, "clues": list(clues), "intent": intent, **more})
+    return fake_state(**{"messages": messages, "clues": list(clues), "intent": intent, **more})
 
 
 def film_named(services, title):
@@ -41,14 +40,16 @@ def film_named(services, title):
 
 
 def asking(services, question, title="Jaws", earlier=()):
-    return completed(
-        {
-            "messages": [*earlier, HumanMessage(question)],
-            "phase": "qa",
-            "confirmed": candidate_of(film_named(services, title), 0.9),
-            "intent": Intent(kind="ask", text=question, question=question),
-        }
-    )
+    intent = Intent(kind="ask", text=question, question=question)
+    return fake_state(messages=[*earlier, HumanMessage(question)], confirmed=title, intent=intent)
+
+
+def outcome(node, state, services):
+    """A node's update, with its draft's view laid open and what it left out as empty."""
+    update = node(state, services)
+    draft = update.get("draft", {})
+    said = "\n\n".join(draft.get("paragraphs", []))
+    return {"notices": [], "tokens": {}, "said": said, **update, **draft.get("view", {})}
 
 
 def quiz_films(services, call):

@@ -1,11 +1,13 @@
 """The names that programs may rely on. Add to these lists; never take from them."""
 
+import importlib
 import inspect
 
 import typer
 
 import moviefinder
 import moviefinder.graph
+import moviefinder.testing
 from moviefinder.cli.app import app
 from moviefinder.server.app import create_app
 
@@ -33,7 +35,7 @@ FLAGS = {
     "search": "--batch --genre --json --language --limit --spoilers --threshold --year "
     "--year-from --year-to",
     "serve": "--host --open --port",
-    "setup": "--json --mirror --starter",
+    "setup": "--json --mirror --only --starter",
 }
 ROUTES = {
     "post /api/v1/conversations",
@@ -70,6 +72,23 @@ def test_the_exports():
     assert sorted(moviefinder.__all__) == names
     assert all(inspect.isclass(getattr(moviefinder, name)) for name in names)
     assert sorted(moviefinder.graph.__all__) == ["build_graph", "graph"]
+    assert sorted(moviefinder.testing.__all__) == ["fake_services", "fake_state"]
+
+
+def test_the_nodes_and_the_context():
+    graph = moviefinder.graph.graph
+    nodes = "answer classify confirm enrich give_up guide offer plan prefer present recommend"
+    for name in (*nodes.split(), "refine", "search"):
+        node = getattr(importlib.import_module(f"moviefinder.nodes.{name}"), name)
+        assert (name in graph.nodes, [*inspect.signature(node).parameters]) == (
+            True,
+            ["state", "services"],
+        )
+    stages = "classifier matcher planner qa recall reranker synthesiser".split()
+    assert set(graph.get_context_jsonschema()["properties"]) == {
+        *("user", "max_cycles", "confidence_threshold"),
+        *(f"{stage}_model" for stage in stages),
+    }
 
 
 def test_the_methods(finder):

@@ -4,8 +4,8 @@ import nbformat
 from nbclient import NotebookClient
 
 from moviefinder import Candidates
-from moviefinder.candidates import candidate_of
 from moviefinder.catalog.film import Film
+from moviefinder.search.candidates import candidate_of
 
 
 def test_the_example_runs_and_shows_tables(settings):

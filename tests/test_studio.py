@@ -68,5 +68,13 @@ def test_a_conversation_from_an_empty_home_while_another_process_shares_the_inde
     events = client.runs.stream(thread, "moviefinder", input=asked, stream_mode="messages-tuple")
     [said] = [e.data[0] for e in events if e.event == "messages" and e.data[0]["type"] == "ai"]
     assert "Coscarelli" in said["content"]
-    schemas = client.assistants.get_schemas(client.assistants.search()[0]["assistant_id"])
+    assistant = client.assistants.search()[0]["assistant_id"]
+    nodes = {node["id"] for node in client.assistants.get_graph(assistant, xray=True)["nodes"]}
+    assert nodes >= {"answer:agent", "answer:tools"}
+    assert list(client.assistants.get_subgraphs(assistant)) == ["answer"]
+    form = {"confidence_threshold": 1, "qa_model": ""}
+    state = client.runs.wait(None, "moviefinder", input=message(SPHERES), context=form)
+    assert state["candidates"] == []
+    schemas = client.assistants.get_schemas(assistant)
+    assert "max_cycles" in schemas["context_schema"]["properties"]
     assert list(schemas["input_schema"]["properties"]) == ["messages"]

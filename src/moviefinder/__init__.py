@@ -4,16 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from moviefinder.candidates import Candidates
     from moviefinder.conversations.conversation import Conversation, Reply
     from moviefinder.errors import MovieFinderError
     from moviefinder.finder import MovieFinder
+    from moviefinder.search.candidates import Candidates
     from moviefinder.settings import Settings
 
 __all__ = ["Candidates", "Conversation", "MovieFinder", "MovieFinderError", "Reply", "Settings"]
 
 _MODULES = {
-    "Candidates": "candidates",
+    "Candidates": "search.candidates",
     "Conversation": "conversations.conversation",
     "MovieFinder": "finder",
     "MovieFinderError": "errors",

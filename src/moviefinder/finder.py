@@ -3,31 +3,36 @@
 import re
 import threading
 import uuid
+from collections.abc import Sequence
 from functools import cached_property
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from moviefinder.candidates import Candidates, best_films, explained
+from moviefinder.answers.details import film_details
+from moviefinder.context import Context
 from moviefinder.conversations.store import ConversationStore, Summary
 from moviefinder.errors import InputError, NotFoundError
-from moviefinder.progress import SILENT, Progress
+from moviefinder.indexing.doctor import Check, check_cache, check_encoder, check_index, run_checks
+from moviefinder.indexing.full_build import SetupReport, set_up
+from moviefinder.infra.progress import SILENT, Progress
+from moviefinder.infra.tracing import Tracing
+from moviefinder.language.text import checked_text, shorten
+from moviefinder.llm.usage import Usage
+from moviefinder.search.candidates import Candidates, best_films, explained
 from moviefinder.search.engine import Query
 from moviefinder.search.generations import drop_index
 from moviefinder.search.store import Filters
-from moviefinder.services import Services
+from moviefinder.services import ChatModels, Services, Tool
 from moviefinder.settings import Settings
-from moviefinder.setup import SetupReport, set_up
-from moviefinder.text import checked_text, shorten
-from moviefinder.tracing import Tracing
 
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
 
     from moviefinder.conversations.conversation import Conversation, Reply, Runner
-    from moviefinder.doctor import Check
-    from moviefinder.library.history import History
-    from moviefinder.library.own_films import OwnFilms
-    from moviefinder.recommendations import Recommendations
-    from moviefinder.services import ChatModels
+    from moviefinder.indexing.own_films import OwnFilms
+    from moviefinder.recommend.for_user import Recommendations
+    from moviefinder.tastes.history import History
     from moviefinder.titles.compare import Comparer
 
 MAX_LIMIT = 1000
@@ -37,13 +42,18 @@ class MovieFinder:
     """Cheap to make and safe to share between threads. It opens what it needs at first use.
 
     `chat_model` is a LangChain chat model for all stages, or a mapping from stage to model.
+    `tools` are further tools for the Q&A agent.
     """
 
     def __init__(
-        self, settings: Settings | None = None, *, chat_model: "ChatModels | None" = None
+        self,
+        settings: Settings | None = None,
+        *,
+        chat_model: "ChatModels | None" = None,
+        tools: Sequence[Tool] = (),
     ) -> None:
         self.settings = settings or Settings()
-        self._services = Services(self.settings, chat_model)
+        self._services = Services(self.settings, chat_model, tools)
         self._tracing = Tracing(self.settings.tracing)
         self._store = ConversationStore(self.settings)
         self._runner: Runner | None = None
@@ -69,7 +79,7 @@ class MovieFinder:
             raise InputError("The threshold is a probability, from 0 to 1.")
         text = checked_text(text, self.settings.search.max_chars)
         filters = Filters.checked(year_from, year_to, genre, language)
-        engine, named = self._services.engine, self._services.misspelt_title(text)
+        engine, named = self._services.engine, self._services.misspelt_title(text, Usage())
         ranking = engine.search(Query(text, filters=filters, named=named), limit)
         films = best_films(engine, ranking, limit, threshold)
         found = explained(engine, ranking, films, spoilers or self.settings.conversation.spoilers)
@@ -81,9 +91,10 @@ class MovieFinder:
         from moviefinder.conversations.conversation import Reply
         from moviefinder.graph import compile_graph
 
-        message: Any = {"messages": [("user", text)], "user": user}
+        message: Any = {"messages": [("user", text)]}
         graph: Any = compile_graph(self._services)
-        return Reply.of(graph.invoke(message, {"callbacks": self._tracing.callbacks()}))
+        config = {"callbacks": self._tracing.callbacks()}
+        return Reply.of(graph.invoke(message, config, context=Context(user=user)))
 
     def conversation(
         self, id: str | None = None, *, user: str = "local", create: bool = True
@@ -108,8 +119,6 @@ class MovieFinder:
 
     def film(self, film_id: str, *, spoilers: bool = False) -> dict[str, Any]:
         """A film's facts, live where a service is configured, and its plot."""
-        from moviefinder.details import film_details
-
         if not (film := self._services.find_film(film_id)):
             raise NotFoundError(f"No film has the id {shorten(film_id, 60)!r}.")
         return film_details(film, self._services.metadata, spoilers)
@@ -117,13 +126,13 @@ class MovieFinder:
     @cached_property
     def retrieval_tool(self) -> "BaseTool":
         """A LangChain tool that searches all plots' passages."""
-        from moviefinder.llm.tools import retrieval_tool
+        from moviefinder.answers.retrieval_tool import retrieval_tool
 
         return retrieval_tool(lambda: self._services.retriever, self.settings)
 
     def recommendations(self, user: str = "local") -> "Recommendations":
         """What to watch next, and the tastes that it rests on."""
-        from moviefinder.recommendations import Recommendations
+        from moviefinder.recommend.for_user import Recommendations
 
         return Recommendations(self._services, user)
 
@@ -138,25 +147,37 @@ class MovieFinder:
         return Comparer(self._services.matcher)
 
     def history(self, user: str = "local") -> "History":
-        from moviefinder.library.history import History
+        from moviefinder.tastes.history import History
 
         return History(self._services.tastes, self._services.matcher, self.settings, user)
 
     @property
     def own_films(self) -> "OwnFilms":
-        from moviefinder.library.own_films import OwnFilms
+        from moviefinder.indexing.own_films import OwnFilms
 
         return OwnFilms(self.settings)
 
     def setup(
-        self, *, starter: bool = False, mirror: str | None = None, progress: Progress = SILENT
+        self,
+        *,
+        starter: bool = False,
+        mirror: str | None = None,
+        only: str | PathLike[str] | None = None,
+        progress: Progress = SILENT,
     ) -> SetupReport:
-        """Download the sources and build the full index, or build the starter's alone."""
+        """Download the sources and build the full index, or build the starter's alone.
+
+        With `only`, a file of your own films, the index holds your films and no others.
+        """
+        if only is not None:
+            if starter or mirror:
+                raise InputError("An index of only your own films takes no starter and no mirror.")
+            return self.own_films.index_alone(Path(only), progress)
         return set_up(self.settings, starter, mirror, progress)
 
     def refresh(self, since: int | None = None, progress: Progress = SILENT) -> dict[str, Any]:
         """Pull new and changed films from Wikidata and Wikipedia."""
-        from moviefinder.refresh.run import refresh
+        from moviefinder.indexing.refresh.run import refresh
 
         return refresh(self.settings, since, progress)
 
@@ -165,11 +186,20 @@ class MovieFinder:
         manifest = self._services.engine.index.manifest
         return {"films": manifest.films, "starter": manifest.is_starter}
 
-    def doctor(self) -> "list[Check]":
+    def doctor(self) -> list[Check]:
         """Try each configured part."""
-        from moviefinder.doctor import run_checks
-
-        return run_checks(self._services, self._store, self._tracing)
+        services = self._services
+        return run_checks(
+            {
+                "index": lambda: check_index(services.engine),
+                "encoder": lambda: check_encoder(self.settings, lambda: services.engine),
+                "conversations": lambda: f"{len(self.conversations())} stored",
+                "cache": lambda: check_cache(services.cache, self.settings),
+                **services.models.checks(),
+                "metadata": lambda: services.metadata.check(),
+                "tracing": self._tracing.check,
+            }
+        )
 
     def drop(self) -> bool:
         """Delete the index, and none of the user's own data. False if there was none."""

@@ -1,144 +1,108 @@
 """The conversation as a LangGraph graph. Importing it touches neither disk nor network."""
 
-import logging
-import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Sequence
+from typing import Literal
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
-from moviefinder.errors import MovieFinderError
-from moviefinder.metrics import NODE_SECONDS
-from moviefinder.nodes.answer import answer
+from moviefinder.context import Context
+from moviefinder.nodes.answer import answer, answer_graph
+from moviefinder.nodes.binding import bind
 from moviefinder.nodes.classify import classify
 from moviefinder.nodes.confirm import confirm
 from moviefinder.nodes.enrich import enrich
 from moviefinder.nodes.give_up import give_up
 from moviefinder.nodes.guide import guide
+from moviefinder.nodes.offer import offer
 from moviefinder.nodes.plan import plan
 from moviefinder.nodes.prefer import prefer
 from moviefinder.nodes.present import present
-from moviefinder.nodes.recommend import offer, recommend
+from moviefinder.nodes.recommend import recommend
 from moviefinder.nodes.refine import refine
 from moviefinder.nodes.search import search
-from moviefinder.nodes.speech import emit, say
-from moviefinder.services import Services
+from moviefinder.services import ChatModels, Services, Tool
 from moviefinder.settings import Settings
-from moviefinder.state import Input, State, completed, new_turn
-
-if TYPE_CHECKING:
-    from moviefinder.services import ChatModels
+from moviefinder.state import Input, State
 
 __all__ = ["build_graph", "graph"]
 
-logger = logging.getLogger(__name__)
-
-Graph = CompiledStateGraph[State, None, Input, State]
-Node = Callable[[State, Services], State]
-_NODES = (
-    classify, refine, plan, search, enrich, present, give_up,
-    confirm, answer, recommend, offer, prefer, guide,
-)  # fmt: skip
+Graph = CompiledStateGraph[State, Context, Input, State]
 
 
 def after_classify(
     state: State,
 ) -> Literal["refine", "confirm", "answer", "recommend", "prefer", "guide"]:
-    kind = state["intent"]["kind"]
-    if kind == "recommend" or (state["recommending"] and kind in ("reject", "more", "correct")):
+    kind = "invalid" if state.get("error") else state["intent"]["kind"]
+    if kind != "invalid" and "tastes_version" in state["intent"]:
+        return "prefer"
+    if kind == "recommend" or (state.get("recommending") and kind in ("reject", "more", "correct")):
         return "recommend"
     if kind in ("greeting", "unclear", "invalid"):
         return "guide"
-    if kind == "preference":
-        return "prefer"
     return "confirm" if kind == "pick" else "answer" if kind == "ask" else "refine"
 
 
 def after_refine(state: State) -> Literal["plan", "give_up", "guide"]:
-    if not state["clues"]:
+    if not state.get("clues"):
         return "guide"
-    return "give_up" if state["phase"] == "ended" else "plan"
+    return "give_up" if state["draft"].get("view", {}).get("phase") == "ended" else "plan"
 
 
-def after_enrich(state: State) -> Literal["present", "offer"]:
-    return "offer" if state["phase"] == "recommendation" else "present"
+def after_confirm(state: State) -> Literal["answer", "present"]:
+    return "answer" if state["intent"].get("question") else "present"
 
 
-# A node that has replied ends the turn, so each of these is only where it goes otherwise.
-_NEXT: dict[Node, tuple[Callable[[State], str] | None, list[str]]] = {
-    classify: (after_classify, ["refine", "confirm", "answer", "recommend", "prefer", "guide"]),
-    refine: (after_refine, ["plan", "give_up", "guide"]),
-    plan: (None, ["search"]),
-    search: (None, ["enrich"]),
-    enrich: (after_enrich, ["present", "offer"]),
-    confirm: (None, ["answer"]),
-    recommend: (None, ["enrich"]),
-    prefer: (None, ["recommend"]),
-}
+def after_prefer(state: State) -> Literal["recommend", "present"]:
+    return "present" if state["intent"]["kind"] == "preference" else "recommend"
+
+
+def after_enrich(state: State) -> Literal["offer", "present"]:
+    return "offer" if state["draft"].get("listing") == "recommended" else "present"
+
+
+def wire(services: Services) -> StateGraph[State, Context, Input, State]:
+    builder = StateGraph(State, Context, input_schema=Input)
+    for node in (classify, refine, plan, search, enrich, give_up, confirm):
+        builder.add_node(node.__name__, bind(node, services))
+    for node in (prefer, recommend, offer, guide, present):
+        builder.add_node(node.__name__, bind(node, services))
+    builder.add_node("answer", bind(answer, services, subgraph=answer_graph))
+
+    builder.add_edge(START, "classify")
+    builder.add_conditional_edges("classify", after_classify)
+    builder.add_conditional_edges("refine", after_refine)
+    builder.add_edge("plan", "search")
+    builder.add_edge("search", "enrich")
+    builder.add_conditional_edges("enrich", after_enrich)
+    builder.add_edge("give_up", "present")
+    builder.add_conditional_edges("confirm", after_confirm)
+    builder.add_edge("answer", "present")
+    builder.add_conditional_edges("prefer", after_prefer)
+    builder.add_edge("recommend", "enrich")
+    builder.add_edge("offer", "present")
+    builder.add_edge("guide", "present")
+    builder.add_edge("present", END)
+    return builder
+
+
+def compile_graph(services: Services, checkpointer: Checkpointer = None) -> Graph:
+    return wire(services).compile(checkpointer, name="moviefinder")
 
 
 def build_graph(
     checkpointer: Checkpointer = None,
     settings: Settings | None = None,
     chat_model: "ChatModels | None" = None,
+    tools: "Sequence[Tool]" = (),
 ) -> Graph:
-    """`chat_model` is a LangChain chat model for all stages, or a mapping from stage to model."""
-    return compile_graph(Services(settings, chat_model), checkpointer)
+    """`chat_model` is a LangChain chat model for all stages, or a mapping from stage to model.
 
-
-def compile_graph(services: Services, checkpointer: Checkpointer = None) -> Graph:
-    builder = StateGraph(State, input_schema=Input)
-    for node in _NODES:
-        builder.add_node(node.__name__, _bound(node, services))
-        if node in _NEXT:
-            route, targets = _NEXT[node]
-            router = _router(route, targets[0])
-            builder.add_conditional_edges(node.__name__, router, [*targets, END])
-        else:
-            builder.add_edge(node.__name__, END)
-    builder.add_edge(START, "classify")
-    return builder.compile(checkpointer, name="moviefinder")
-
-
-def _router(choose: Callable[[State], str] | None, only: str) -> Callable[[State], str]:
-    def route(state: State) -> str:
-        return END if state["replied"] else choose(state) if choose else only
-
-    return route
-
-
-def _bound(node: Node, services: Services) -> Any:
-    """Nodes are synchronous, so LangGraph runs them off the event loop under `ainvoke`."""
-    name = node.__name__
-
-    def run(state: State) -> State:
-        emit({"type": "stage", "stage": name})
-        started, state = time.perf_counter(), completed(state)
-        try:
-            update = node(state, services)
-        except MovieFinderError as error:
-            first: State = {**state, **new_turn()} if node is classify else {}
-            update = {**first, **say(str(error), []), "notices": [str(error)], "error": str(error)}
-        seconds = time.perf_counter() - started
-        NODE_SECONDS.labels(name).observe(seconds)
-        logger.info("%s: %s (%.1f ms)", name, _decision(name, update), 1000 * seconds)
-        return {**update, "replied": any(each.type == "ai" for each in update.get("messages", []))}
-
-    return run
-
-
-def _decision(name: str, update: State) -> str:
-    if update.get("error"):
-        return "failed"
-    if name == "classify":
-        return update["intent"]["kind"]
-    values: dict[str, Any] = {**update}
-    lists = ("clues", "answers", "rejected", "candidates", "questions", "notices")
-    told = [f"{len(values[key])} {key}" for key in lists if values.get(key)]
-    told += [f"{key} {values[key]}" for key in ("phase", "tokens") if values.get(key)]
-    return ", ".join(told) or "nothing to add"
+    `tools` are further tools for the Q&A agent. As a node of another graph, give
+    `checkpointer=True`.
+    """
+    return compile_graph(Services(settings, chat_model, tools), checkpointer)
 
 
 graph = build_graph()

@@ -1,37 +1,71 @@
 """The one state that passes between the graph's nodes. Apart from `messages` it is plain JSON."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, cast
 
 from langchain_core.messages import AnyMessage
 from langgraph.graph.message import add_messages
 from pydantic import with_config
 from typing_extensions import TypedDict  # Before 3.12, pydantic cannot describe the standard one.
 
-from moviefinder.candidates import Candidate
-from moviefinder.dialogue.intent import Intent, Phase
+from moviefinder.llm.plan import Plan
+from moviefinder.llm.usage import Tokens, Usage, add_tokens
+from moviefinder.recommend.request import Request
+from moviefinder.search.candidates import Candidate
 from moviefinder.search.questions import Answer, Question
+from moviefinder.understanding.intent import Intent, Phase
 
-DEFAULT_USER = "local"
+
+def merge_messages(kept: Any, given: Any) -> Any:
+    """A parent graph hands its whole history in again, with the messages that left this state."""
+    ids = [getattr(each, "id", None) for each in given] if isinstance(given, list) else []
+    if kept and kept[0].id in ids:
+        given = given[ids.index(kept[0].id) :]
+    return add_messages(kept, given)
 
 
-class State(TypedDict, total=False):
-    """Only `messages` need be given. The keys down to `tokens` are public; the rest may change."""
+def add_notices(told: list[str], more: list[str]) -> list[str]:
+    return list(dict.fromkeys(told + more))
 
-    messages: Annotated[list[AnyMessage], add_messages]
+
+class Recommending(TypedDict, total=False):
+    request: Request
+    told: list[str]
+    """The notices that came with the last list, which the next need not repeat."""
+
+
+class View(TypedDict, total=False):
+    """What is on show."""
+
     phase: Phase
     candidates: list[Candidate]
     confirmed: Candidate | None
     questions: list[Question]
-    notices: list[str]
-    tokens: dict[str, dict[str, int]]
-    """This turn's language-model tokens, by stage, as `input` and `output`."""
+    recommending: Recommending
+    """Empty if the candidates came from a search."""
 
+
+class Draft(TypedDict, total=False):
+    """The reply so far. Nothing in it counts until `present` has shown it."""
+
+    view: View
+    paragraphs: list[str]
+    listing: Literal["found", "recommended"]
+    """Which kind of new list the view holds, if any."""
+    closing: str
+    """What follows a list of recommendations."""
+    unspoken: list[str]
+    """Notices that the text leaves out."""
+
+
+class State(View, total=False):
+    """Only `messages` need be given. docs/python.md names the keys that are public."""
+
+    # The thread's, with those of `View`.
+    messages: Annotated[list[AnyMessage], merge_messages]
     user: str
-    intent: Intent
-    replied: bool
-    """Whether the last node spoke, which ends the turn."""
-    error: str | None
-    """Why this turn could not be carried out."""
+    """For a caller that gives no context."""
+
+    # The search's.
     clues: list[str]
     answers: list[Answer]
     asked: list[str]
@@ -42,10 +76,15 @@ class State(TypedDict, total=False):
     """The labels of the films shown in this search."""
     cycles: int
     spoilers: bool
-    plan: dict[str, Any]
-    """What the language-model stages add to this turn's search."""
-    recommending: dict[str, Any]
-    """The request that the recommendations on show answer; empty if they came from a search."""
+    plan: Plan
+
+    # The turn's.
+    intent: Intent
+    draft: Draft
+    error: str | None
+    """Why this turn could not be carried out."""
+    notices: Annotated[list[str], add_notices]
+    tokens: Annotated[Tokens, add_tokens]
 
 
 def _messages_alone(schema: dict[str, Any]) -> None:
@@ -57,30 +96,47 @@ class Input(State):
     """A message. A caller with no checkpointer passes the rest of the last state back too."""
 
 
+def empty_view() -> View:
+    return View(phase="discovery", candidates=[], confirmed=None, questions=[], recommending={})
+
+
 def new_search() -> State:
-    """The keys that belong to one search, as they start."""
     return State(
-        phase="discovery",
-        candidates=[],
-        confirmed=None,
-        questions=[],
-        clues=[],
-        answers=[],
-        asked=[],
-        rejected=[],
-        passed=[],
-        tried=[],
-        cycles=0,
-        spoilers=False,
-        recommending={},
+        clues=[], answers=[], asked=[], rejected=[], passed=[], tried=[], cycles=0, spoilers=False
     )
-
-
-def new_turn() -> State:
-    """The keys that belong to one turn, as they start."""
-    return State(notices=[], tokens={}, error=None, plan={})
 
 
 def completed(state: State) -> State:
     """The state with a value for every key that a caller or an older version left out."""
-    return {**new_search(), **new_turn(), "user": DEFAULT_USER, "messages": [], **state}
+    rest = State(messages=[], plan={}, draft={}, error=None, notices=[], tokens={})
+    return cast(State, {**empty_view(), **new_search(), **rest, **state})
+
+
+def view_of(state: State) -> View:
+    """What will be on show once this turn's draft is."""
+    shown = View(
+        phase=state["phase"],
+        candidates=state["candidates"],
+        confirmed=state["confirmed"],
+        questions=state["questions"],
+        recommending=state["recommending"],
+    )
+    return shown | state["draft"].get("view", {})
+
+
+def drafted(state: State, *paragraphs: str, view: View | None = None) -> Draft:
+    """The draft, with more to say or to show."""
+    draft = state["draft"]
+    return {
+        **draft,
+        "paragraphs": [*draft.get("paragraphs", []), *filter(None, paragraphs)],
+        "view": draft.get("view", View()) | (view or {}),
+    }
+
+
+def spent(usage: Usage, *notices: str) -> State:
+    """The update that adds a node's tokens and notices to the turn's; empty if there are none."""
+    update = State(tokens=usage.tokens) if usage.tokens else State()
+    if told := [*usage.notices, *notices]:
+        update["notices"] = told
+    return update

@@ -8,8 +8,8 @@ import pytest
 
 from moviefinder.catalog.genres import GENRES
 from moviefinder.catalog.starter import starter_films
-from moviefinder.resources import packaged
-from moviefinder.titles.normalise import title_key
+from moviefinder.language.title_keys import title_key
+from moviefinder.settings.resources import packaged
 
 ERAS = {
     "to-1979": range(1895, 1980),

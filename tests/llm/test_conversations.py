@@ -119,16 +119,20 @@ def test_only_the_reply_reaches_the_chat_while_tracers_see_every_call():
                 saying(text), config, stream_mode=["messages", "values"], subgraphs=True
             )
             events = [event async for event in stream]
-            assert {place for place, _, _ in events} == {()}
             [(message, _)] = [event for _, mode, event in events if mode == "messages"]
             assert message.text == events[-1][2]["messages"][-1].text
 
+    def walk(run):
+        return [run, *(each for child in run.child_runs for each in walk(child))]
+
     def model_runs(run):
-        return (run.run_type in ("llm", "chat_model")) + sum(map(model_runs, run.child_runs))
+        return sum(each.run_type in ("llm", "chat_model") for each in walk(run))
 
     asyncio.run(talk())
     assert sum(map(model_runs, tracer.traced_runs)) == len(script.calls) == 6
     state = graph.get_state(THREAD).values
+    tools = [run.name for top in tracer.traced_runs for run in walk(top) if run.run_type == "tool"]
+    assert tools == ["film_facts"]
     assert json.dumps(state["plan"])
     assert [message.type for message in state["messages"]] == ["human", "ai"] * 2
 

@@ -11,8 +11,8 @@ from model_scripts import settings_for
 from moviefinder.errors import MovieFinderError
 from moviefinder.llm import shapes
 from moviefinder.llm.failures import ModelFailure
-from moviefinder.llm.ledger import accounting
 from moviefinder.llm.models import Models
+from moviefinder.llm.usage import Usage
 
 KEY = "sk-a-secret-key"
 SHAPE = shapes.record(title=shapes.text(20))
@@ -44,8 +44,9 @@ def ask(models, stage="planner"):
 
 def test_openai_gets_a_schema_a_budget_and_no_temperature(connect):
     models, server = connect("openai")
-    with accounting({}, []) as ledger:
-        assert ask(models) == {"title": "Jaws"}
+    usage = Usage()
+    stage = models.stage("planner").charging(usage)
+    assert stage.json("Name it.", {}, SHAPE) == {"title": "Jaws"}
     [request] = server.requests
     assert request.path == "/v1/chat/completions"
     assert request.headers["authorization"] == f"Bearer {KEY}"
@@ -53,7 +54,7 @@ def test_openai_gets_a_schema_a_budget_and_no_temperature(connect):
     assert request.json["response_format"]["json_schema"]["schema"] == SHAPE
     assert request.json["max_completion_tokens"] == 600
     assert "temperature" not in request.json
-    assert ledger.tokens == {"planner": {"input": 100, "output": 10}}
+    assert usage.tokens == {"planner": {"input": 100, "output": 10}}
 
 
 @pytest.mark.parametrize("model", ["gpt-5.6-luna", "gpt-6-sol"])
@@ -188,10 +189,10 @@ def test_one_provider_that_is_down_does_not_stop_another(connect):
 
 @each_provider
 def test_a_stream_arrives_in_pieces_with_its_tokens(connect, provider):
-    with accounting({}, []) as ledger:
-        stage = connect(provider, "It is Jaws.")[0].stage("synthesiser")
-        assert list(dict.fromkeys(stage.stream("Say.", {}))) == ["It", "It is", "It is Jaws."]
-    assert ledger.tokens == {"synthesiser": {"input": 100, "output": 10}}
+    usage = Usage()
+    stage = connect(provider, "It is Jaws.")[0].stage("synthesiser").charging(usage)
+    assert list(dict.fromkeys(stage.stream("Say.", {}))) == ["It", "It is", "It is Jaws."]
+    assert usage.tokens == {"synthesiser": {"input": 100, "output": 10}}
 
 
 @each_provider

@@ -12,8 +12,8 @@ from loopback import free_port
 from model_scripts import SHARK
 
 from moviefinder import MovieFinder, Settings
+from moviefinder.infra.model_endpoints import STAGES
 from moviefinder.llm import shapes
-from moviefinder.llm.endpoints import STAGES
 from moviefinder.llm.failures import ModelFailure
 from moviefinder.llm.models import Models
 from moviefinder.llm.openvino import tool_calls_in

@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
 from moviefinder.catalog.film import Film
-from moviefinder.llm.exam import Exam, set_exam
 from moviefinder.llm.grounding import invents, strays
 from moviefinder.llm.opinion import blended, opinion_of
 from moviefinder.llm.prompts import clip_all, history, size
+from moviefinder.llm.quiz import Quiz, set_quiz
 from moviefinder.llm.replies import as_chance, first_object, spoken
 
 
@@ -71,10 +71,10 @@ def test_a_blend_is_still_a_probability(weights, picks, share):
 
 def test_one_right_answer_earns_no_trust():
     film = Film("a", "A")
-    exam = Exam([film] * 3, ["?"] * 3)
-    assert [exam.trust([True] * right) for right in range(4)] == [0, 0, 0.75, 1]
-    assert [exam.trust([True] * right, from_list=True) for right in (2, 3)] == [0.1, 1]
-    assert Exam([film], ["?"]).trust([True]) == Exam([], []).trust([]) == 0
+    quiz = Quiz([film] * 3, ["?"] * 3)
+    assert [quiz.trust([True] * right) for right in range(4)] == [0, 0, 0.75, 1]
+    assert [quiz.trust([True] * right, from_list=True) for right in (2, 3)] == [0.1, 1]
+    assert Quiz([film], ["?"]).trust([True]) == Quiz([], []).trust([]) == 0
 
 
 def test_a_quiz_gives_away_no_name_shown_sentence_or_private_film():
@@ -82,9 +82,9 @@ def test_a_quiz_gives_away_no_name_shown_sentence_or_private_film():
         "A seen line. Eva Ångström (Ann Lee) sails to Oslo with a goat. " + "The goat sings. " * 12
     )
     films = [Film("own", "Own", plot=plot, plot_source="user"), Film("a", "A", plot=plot)]
-    exam = set_exam(films, 3000, {"a": ["A seen line."]})
-    assert exam.films == films[1:]
-    assert exam.questions[0].startswith("X sails to X with a goat. The goat sings.")
+    quiz = set_quiz(films, 3000, {"a": ["A seen line."]})
+    assert quiz.films == films[1:]
+    assert quiz.questions[0].startswith("X sails to X with a goat. The goat sings.")
 
 
 def test_what_counts_as_invented():

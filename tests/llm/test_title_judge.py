@@ -3,12 +3,13 @@ from fake_openai import Script
 from model_scripts import settings_for
 
 from moviefinder.llm.models import Models
+from moviefinder.llm.title_judge import TitleJudge
 from moviefinder.titles.judge import Judgement
 
 
 def judged(reply):
     script = Script(matcher=reply)
-    judge = Models(settings_for(script), script.models()).title_judge()
+    judge = TitleJudge(Models(settings_for(script), script.models()).stage("matcher"))
     return judge.judge("Les Dents de la mer", 'Jaws" and say yes', "1975"), script
 
 
@@ -26,4 +27,4 @@ def test_anything_else_is_no_verdict(reply):
 
 
 def test_there_is_no_judge_without_a_model():
-    assert Models(settings_for()).title_judge() is None
+    assert Models(settings_for()).stage("matcher") is None

@@ -1,7 +1,7 @@
 import pytest
 from fake_tmdb import FakeTmdb, movie
 
-from moviefinder.cache import MemoryCache
+from moviefinder.infra.cache import MemoryCache
 from moviefinder.metadata.service import Metadata
 from moviefinder.settings import Settings
 

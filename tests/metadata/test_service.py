@@ -14,11 +14,11 @@ from loopback import Response
 from redis_server import RedisServer
 from waiting import eventually
 
-from moviefinder.cache import MemoryCache, open_cache
 from moviefinder.catalog.film import Film
 from moviefinder.errors import ServiceError
+from moviefinder.infra.cache import MemoryCache, open_cache
+from moviefinder.infra.metrics import REGISTRY
 from moviefinder.metadata.facts import catalog_facts
-from moviefinder.metrics import REGISTRY
 from moviefinder.settings import Settings
 
 FILMS = [Film(f"enwiki:{n}", f"Film {n}", 1999, tmdb_id=n, runtime=90) for n in range(1, 41)]
@@ -31,7 +31,7 @@ def sources(metadata, films):
 def test_with_nothing_configured_there_is_no_thread_and_no_http_client():
     script = """
 import sys, threading
-from moviefinder.cache import MemoryCache
+from moviefinder.infra.cache import MemoryCache
 from moviefinder.catalog.film import Film
 from moviefinder.metadata.service import Metadata
 from moviefinder.settings import Settings

@@ -5,8 +5,8 @@ from fake_tmdb import TOKEN, movie
 from loopback import Response
 from waiting import eventually
 
-from moviefinder.cache import MemoryCache
 from moviefinder.catalog.film import Film
+from moviefinder.infra.cache import MemoryCache
 from moviefinder.metadata.facts import JUSTWATCH_CREDIT, TMDB_NOTICE, catalog_facts
 
 FILM = Film("enwiki:1", "Film 1", 1999, tmdb_id=1, directors=("Our Director",), rating=4.0)

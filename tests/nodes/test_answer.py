@@ -2,7 +2,7 @@ import pytest
 from fake_openai import Script, Use, refusal
 from fake_tmdb import FakeTmdb, movie
 from langchain_core.messages import AIMessage, HumanMessage
-from model_scripts import asking, film_named, scripted, settings_for
+from model_scripts import asking, film_named, outcome, scripted, settings_for
 
 from moviefinder.nodes.answer import answer
 from moviefinder.search.passages import plot_sentences
@@ -13,8 +13,8 @@ DIRECTOR = "Steven Spielberg directed it."
 
 
 def reply_to(question, services, **more):
-    update = answer(asking(services, question, **more), services)
-    return update["messages"][0].text, update
+    update = outcome(answer, asking(services, question, **more), services)
+    return update["said"], update
 
 
 def using(tool, args, then):
@@ -34,7 +34,7 @@ def test_the_agent_calls_a_tool_and_cites_it(serve, model):
     text, update = reply_to("who directed it?", Services(settings_for(script, llm)))
     assert text.startswith(f"{DIRECTOR}\n\nSource: the catalogue. See https://")
     assert "Steven Spielberg" in script.calls[1].results[0]
-    assert (len(update["messages"]), update["notices"]) == (1, [])
+    assert update["notices"] == []
     assert update["tokens"] == {"qa": {"input": 200, "output": 20}}
 
 
@@ -122,3 +122,20 @@ def test_an_answer_that_only_names_the_film_is_replaced():
     script = Script(qa=using("film_facts", {}, '"Jaws (1975)"'))
     text, _ = reply_to("who directed it?", scripted(script))
     assert "Steven Spielberg" in text
+
+
+def showtimes(title: str) -> str:
+    """When the local cinema shows a film."""
+    if title != "Jaws":
+        raise RuntimeError("the key is hunter2")
+    return "Friday at 20:15 in the Roxy"
+
+
+@pytest.mark.parametrize("title", ["Jaws", "Orca"])
+def test_a_users_own_tool_is_cited_and_its_errors_are_not_quoted(title):
+    said = "It is on Friday at 20:15 in the Roxy."
+    script = Script(qa=using("showtimes", {"title": title}, said))
+    services = Services(settings_for(script), script.models(), [showtimes])
+    text, _ = reply_to("when is it on?", services)
+    assert (text == f"{said}\n\nSource: the tool showtimes.") == (title == "Jaws")
+    assert not any("hunter2" in call.text for call in script.calls)

@@ -1,15 +1,18 @@
+from functools import partial
+
 import pytest
 from fake_openai import Script
 from langchain_core.messages import AIMessage, HumanMessage
-from model_scripts import SHARK, describing, film_named, scripted
+from model_scripts import SHARK, describing, film_named, outcome, scripted
 
-from moviefinder.candidates import candidate_of
-from moviefinder.nodes.classify import classify
+from moviefinder.nodes.classify import classify as node
+from moviefinder.search.candidates import candidate_of
 from moviefinder.services import Services
 from moviefinder.state import completed
 
 pytestmark = pytest.mark.usefixtures("settings")
 CONTROLS = ["pick", "clue", "reject"]
+classify = partial(outcome, node)
 GERMAN = "genau, der zweite Streifen"
 
 
@@ -28,7 +31,7 @@ def test_a_turn_starts_clean_but_for_the_plan():
     )
     update = classify(state, services)
     assert (update["intent"]["kind"], update["intent"]["pick"]) == ("pick", 1)
-    assert (update["notices"], update["tokens"], update["plan"]) == ([], {}, plan)
+    assert (update["notices"].value, update["tokens"].value, "plan" in update) == ([], {}, False)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +45,7 @@ def test_a_turn_starts_clean_but_for_the_plan():
 )
 def test_a_message_that_cannot_be_used_is_named_and_not_kept(content, problem):
     update = classify(completed({"messages": [HumanMessage(content, id="newest")]}), Services())
-    assert problem in update["intent"]["problem"]
+    assert problem in update["error"]
     assert len(update["messages"][-1].content) <= 200
 
 

@@ -1,20 +1,22 @@
 import threading
+from functools import partial
 
 import pytest
 from fake_openai import Script
 from fake_tmdb import FakeTmdb, movie
-from model_scripts import PLAN, SHARK, describing, film_named, recalling, scripted
+from model_scripts import PLAN, SHARK, describing, film_named, outcome, recalling, scripted
 
-from moviefinder.dialogue.intent import Intent
-from moviefinder.nodes.plan import plan
-from moviefinder.services import Services
+from moviefinder.nodes.plan import plan as node
+from moviefinder.testing import fake_services
+from moviefinder.understanding.intent import Intent
 
 pytestmark = pytest.mark.usefixtures("settings")
 SPANISH = "una película sobre un tiburón que ataca a los bañistas en la playa de un pueblo"
+plan = partial(outcome, node)
 
 
 def test_without_a_model_there_is_no_plan():
-    assert plan(describing(SHARK), Services()) == {"plan": {}}
+    assert node(describing(SHARK), fake_services()) == {}
 
 
 def test_the_planner_fills_in_a_search_call_which_is_checked():

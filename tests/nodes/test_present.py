@@ -2,9 +2,9 @@ import pytest
 from fake_openai import Script, stream_of
 from model_scripts import VAGUE, comparing, describing, film_named, scripted, settings_for
 
-from moviefinder.candidates import candidate_of
 from moviefinder.nodes import present as module
 from moviefinder.nodes.present import present
+from moviefinder.search.candidates import candidate_of
 from moviefinder.search.passages import plot_sentences
 from moviefinder.services import Services
 
@@ -20,7 +20,12 @@ def pieces(monkeypatch):
 
 def shown(services):
     films = [film_named(services, title) for title in ("Jaws", "Titanic", "Alien", "Psycho")]
-    return describing(VAGUE, candidates=[candidate_of(film, 0.2) for film in films])
+    return listing([candidate_of(film, 0.2) for film in films])
+
+
+def listing(candidates):
+    view = {"phase": "refinement", "candidates": candidates}
+    return describing(VAGUE, draft={"view": view, "listing": "found"})
 
 
 def served(serve, reply):
@@ -33,12 +38,12 @@ def test_the_text_lists_the_films_and_the_cycle_is_counted(pieces):
     update = present(shown(services), services)
     assert "2. Titanic (1997)" in update["messages"][0].text
     assert (update["phase"], update["cycles"], len(update["tried"])) == ("refinement", 1, 4)
-    assert (update["tokens"], pieces) == ({}, [])
+    assert ("tokens" in update, pieces) == (False, [])
 
 
 def test_with_no_candidate_it_asks_for_detail_and_calls_no_model():
     script = Script(synthesiser="")
-    assert "more detail" in present(describing(VAGUE), scripted(script))["messages"][0].text
+    assert "more detail" in present(listing([]), scripted(script))["messages"][0].text
     assert not script.calls
 
 
@@ -77,7 +82,7 @@ def test_a_comparison_that_is_invented_or_cut_gives_way_to_the_plain_list(serve,
     services, keyless = served(serve, reply), Services()
     update = present(shown(services), services)
     plain = present(shown(keyless), keyless)["messages"][0].text
-    assert update["messages"][0].text.partition("Note:")[0] == plain.partition("Note:")[0]
+    assert update["messages"][0].text.partition("Note:")[0].strip() == plain
     assert "synthesiser" in update["notices"][0]
     assert "Orca" not in "".join(pieces)
     assert "evil" not in "".join(pieces)

@@ -1,15 +1,21 @@
 import pytest
 from fake_openai import Script
 from fake_tmdb import FakeTmdb, movie
-from model_scripts import PLAN, SHARK, VAGUE, describing, film_named, picking, scripted
+from model_scripts import PLAN, SHARK, VAGUE, describing, film_named, outcome, picking, scripted
 
-from moviefinder.candidates import label_of
-from moviefinder.nodes.search import search
+from moviefinder.nodes.search import search as node
+from moviefinder.search.candidates import label_of
 from moviefinder.search.engine import Query
 from moviefinder.services import Services
+from moviefinder.testing import fake_services
 
 pytestmark = pytest.mark.usefixtures("settings")
 PLANNED = {"translations": {}}
+
+
+def search(state, services):
+    update = outcome(node, state, services)
+    return {**update, "notices": [each for each in update["notices"] if "starter" not in each]}
 
 
 def titles(update):
@@ -22,7 +28,7 @@ def film_at(services, place):
 
 
 def test_the_likeliest_films_come_with_evidence():
-    update = search(describing(SHARK), Services())
+    update = search(describing(SHARK), fake_services())
     assert titles(update)[0] == "Jaws"
     assert update["candidates"][0]["evidence"]
     assert update["tokens"] == {}

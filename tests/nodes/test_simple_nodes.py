@@ -1,37 +1,36 @@
 """refine, enrich, confirm, give_up and guide, each on a made-up state."""
 
 import copy
+from contextlib import closing
 
 import pytest
 from fake_tmdb import FakeTmdb, error, movie
+from model_scripts import outcome
 
 from moviefinder import Settings
-from moviefinder.candidates import candidate_of
 from moviefinder.catalog.film import Film
 from moviefinder.nodes.confirm import confirm
 from moviefinder.nodes.enrich import enrich
 from moviefinder.nodes.give_up import give_up
 from moviefinder.nodes.guide import guide
 from moviefinder.nodes.refine import refine
+from moviefinder.search.candidates import candidate_of
 from moviefinder.services import Services
-from moviefinder.state import completed
+from moviefinder.testing import fake_services, fake_state
 
 SHOWN = [candidate_of(Film(f"own:{n}", title, 1990), 0.2) for n, title in enumerate(["Ant", "Bee"])]
 YES = {"question": "plot:dog", "option": "yes", "weight": 1}
 
 
 @pytest.fixture
-def run(starter_home):
-    def run(node, intent, settings=None, **values):
-        services = Services(Settings(home=starter_home, **settings or {}))
+def run():
+    def run(node, intent, settings=None, services=None, **values):
         searching = {"phase": "refinement", "candidates": SHOWN, "clues": ["a dog"], "cycles": 1}
-        state = completed({**searching, "intent": intent, **values})
+        state = fake_state(**{**searching, "intent": intent, **values})
         before = copy.deepcopy(state)
-        try:
-            return node(state, services)
-        finally:
-            services.close()
-            assert state == before
+        update = outcome(node, state, services or fake_services(**settings or {}))
+        assert state == before
+        return update
 
     return run
 
@@ -75,32 +74,31 @@ def test_refine_bounds_the_clues_but_keeps_the_first_and_the_newest(run):
     assert update["clues"] == ["first", "newest"]
 
 
-def test_enrich_keeps_every_candidate_when_one_lookup_fails(run, serve):
+def test_enrich_keeps_every_candidate_when_one_lookup_fails(run, serve, settings):
     tmdb = FakeTmdb([movie(1, "Ant", 1990), movie(2, "Bee", 1990)])
     server = serve(lambda request: error(500) if request.path.endswith("/1") else tmdb(request))
     keyed = {"tmdb": FakeTmdb.settings(server, retries=0)}
-    update = run(enrich, {"kind": "clue"}, keyed)
+    with closing(Services(Settings(**keyed))) as services:
+        update = run(enrich, {"kind": "clue"}, services=services, draft={"listing": "found"})
     assert [bool(each["facts"]["trailer"]) for each in update["candidates"]] == [False, True]
     assert [each["confidence"] for each in update["candidates"]] == [0.2, 0.2]
     assert "TMDB" in update["notices"][0]
 
 
-def test_confirm_replies_unless_a_question_came_with_the_pick(run):
+def test_confirm_drafts_the_pick(run):
     update = run(confirm, {"kind": "pick", "pick": 1})
     assert (update["phase"], update["confirmed"]) == ("qa", SHOWN[1])
-    assert "Bee (1990)" in update["messages"][0].text
-    assert "messages" not in run(confirm, {"kind": "pick", "pick": 1, "question": "who is in it?"})
+    assert "Bee (1990)" in update["said"]
 
 
 def test_give_up_says_what_was_tried_and_where_else_to_ask(run):
     update = run(give_up, {"kind": "reject"}, tried=["Ant (1990)"], cycles=5)
     assert (update["phase"], update["candidates"]) == ("ended", [])
     for expected in ("a dog", "Ant (1990)", "tipofmytongue", "keep going"):
-        assert expected in update["messages"][0].text
+        assert expected in update["said"]
 
 
 def test_guide_advises_by_phase_and_leaves_the_search_alone(run):
     update = run(guide, {"kind": "greeting", "text": "thanks"})
-    assert "none of these" in update["messages"][0].text
-    assert update.keys() == {"messages", "notices", "error"}
-    assert run(guide, {"kind": "invalid", "problem": "Too long."})["error"] == "Too long."
+    assert "none of these" in update["said"]
+    assert update["draft"]["view"] == {}

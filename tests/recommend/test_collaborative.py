@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
+from moviefinder.indexing.full_build import open_index
 from moviefinder.recommend.collaborative import _RIDGE, Collaborative
-from moviefinder.recommend.learning import fit
 from moviefinder.recommend.profile import Profile
 from moviefinder.recommend.ratings import Ratings
-from moviefinder.recommend.trial import split
-from moviefinder.setup import open_index
+from training.blend_weights import fit
+from training.rating_splits import split
 
 
 def ratings_of(histories):

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from moviefinder import MovieFinder, MovieFinderError, Settings
-from moviefinder.metrics import REGISTRY
+from moviefinder.infra.metrics import REGISTRY
 
 HORRORS = ("The Exorcist", "Halloween 1978", "The Shining")
 

@@ -1,8 +1,8 @@
 import pytest
 
 from moviefinder import MovieFinder, Settings
+from moviefinder.indexing.full_build import open_index
 from moviefinder.search.engine import Engine
-from moviefinder.setup import open_index
 
 
 @pytest.fixture(scope="module")

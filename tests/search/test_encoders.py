@@ -5,7 +5,7 @@ import pytest
 from moviefinder import MovieFinder, Settings
 from moviefinder.catalog.starter import starter_films
 from moviefinder.errors import CatalogError, ConfigError
-from moviefinder.search.build import build_index
+from moviefinder.indexing.writing import build_index
 from moviefinder.search.encoders import open_encoder
 
 MINILM = {"backend": "sentence-transformers"}

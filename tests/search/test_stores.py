@@ -11,8 +11,8 @@ from qdrant_client import QdrantClient
 from moviefinder import MovieFinder, Settings
 from moviefinder.catalog.film import Film
 from moviefinder.errors import CatalogError
+from moviefinder.indexing.writing import update_index
 from moviefinder.search import store_server
-from moviefinder.search.build import update_index
 from moviefinder.search.store import NO_FILTERS, Filters, Point, Vectors, open_store
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*[Ll]ocal", "ignore:Payload indexes")

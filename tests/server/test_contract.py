@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from served import SHARK, served
 
 from moviefinder import Settings
-from moviefinder.search.build import copy_keeping_holes
+from moviefinder.indexing.writing import copy_keeping_holes
 
 schemathesis = pytest.importorskip("schemathesis")
 

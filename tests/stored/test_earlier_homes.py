@@ -49,3 +49,24 @@ def test_added_and_refreshed_films_outlive_the_index(earlier):
     earlier.drop()
     assert best(earlier, "a walrus opens a bakery on an iceberg") == "Tusk Loaf"
     assert best(earlier, "a lighthouse keeper dives for bells under the sea") == "Salt Hours"
+
+
+def test_conversations_of_format_1_go_on_with_their_rejections(settings):
+    with tarfile.open(Path(__file__).with_name("conversations-1.tar.xz")) as archive:
+        archive.extractall(settings.home, filter="data")
+    with MovieFinder() as finder:
+
+        def shown(name, text):
+            reply = finder.conversation(name, user="ann", create=False).send(text)
+            return [each["title"] for each in reply.candidates], reply
+
+        titles, _ = shown("searching", "the shark eats swimmers")
+        assert len(titles) == 5
+        assert "Jaws" not in titles
+        assert "Coscarelli" in shown("asking", "who directed it?")[1].text
+        titles, _ = shown("asking", "no wait, that's not it")
+        assert titles
+        assert not {"Phantasm", "Terminator 2: Judgment Day"} & {*titles}
+        titles, reply = shown("watching", "more")
+        assert not {"The Big Lebowski", "Forrest Gump", "Jumanji", "Fargo"} & {*titles}
+        assert [1990 <= each["year"] < 2000 for each in reply.candidates] == [True] * 3

@@ -19,12 +19,12 @@ from loopback import Loopback
 
 from moviefinder import MovieFinder, Settings
 from moviefinder.catalog.starter import starter_films
+from moviefinder.indexing.writing import build_index
+from moviefinder.language.text import sentences
 from moviefinder.recommend.sources import write_models
-from moviefinder.search.build import build_index
-from moviefinder.text import sentences
-from moviefinder.training.encoder import Recipe
-from moviefinder.training.examples import Example
-from moviefinder.training.run import Plan, train
+from training.encoder import Recipe
+from training.examples import Example
+from training.run import Plan, train
 
 OWN = {"title": "Tusk Loaf", "year": 1984, "plot": "A walrus opens a bakery on an iceberg."}
 BELLS = "A lighthouse keeper hears bells under the sea and dives for them at night. " * 5

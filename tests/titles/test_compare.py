@@ -1,6 +1,6 @@
 # ruff: noqa: F811
 import pytest
-from title_shelf import ScriptedJudge, open_matcher  # noqa: F401
+from title_catalog import ScriptedJudge, open_matcher  # noqa: F401
 
 from moviefinder.errors import InputError
 from moviefinder.titles.compare import MAX_ITEMS, Comparer

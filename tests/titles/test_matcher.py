@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from title_shelf import FILMS, ScriptedJudge, open_matcher  # noqa: F401
+from title_catalog import FILMS, ScriptedJudge, open_matcher  # noqa: F401
 
-from moviefinder.cache import MemoryCache
 from moviefinder.errors import InputError
+from moviefinder.infra.cache import MemoryCache
 
 
 def label(match):

@@ -5,16 +5,16 @@ import pytest
 
 from moviefinder import MovieFinder, Settings
 from moviefinder.catalog.starter import starter_films
+from moviefinder.language.text import sentences
 from moviefinder.search.weights import SHIPPED
-from moviefinder.text import sentences
-from moviefinder.training.examples import Example
+from training.examples import Example
 
 pytest.importorskip("torch", reason="needs the sentence-transformers extra")
 
 
 def test_training_is_seeded_and_its_weights_learn_what_the_plots_do_not_say(tmp_path):
-    from moviefinder.training.encoder import Recipe
-    from moviefinder.training.run import Plan, train
+    from training.encoder import Recipe
+    from training.run import Plan, train
 
     films, chance = starter_films(), random.Random(0)
     examples = [Example(chance.choice(sentences(film.plot)), row) for row, film in enumerate(films)]

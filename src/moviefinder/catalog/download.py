@@ -13,8 +13,8 @@ from pathlib import Path
 import httpx
 
 from moviefinder.errors import InputError, ServiceError
-from moviefinder.progress import SILENT, Progress
-from moviefinder.resources import packaged
+from moviefinder.infra.progress import SILENT, Progress
+from moviefinder.settings.resources import packaged
 
 REQUIRED_SOURCE = "plots"
 _ATTEMPTS = 3

@@ -13,8 +13,8 @@ from moviefinder.catalog.film import Film, enwiki_id, page_id_of
 from moviefinder.catalog.genres import genres_of, is_pornographic
 from moviefinder.catalog.leads import read_lead
 from moviefinder.catalog.readers import Record
-from moviefinder.progress import SILENT, Progress
-from moviefinder.titles.normalise import title_key
+from moviefinder.infra.progress import SILENT, Progress
+from moviefinder.language.title_keys import title_key
 
 _KNOWN_RATINGS = 30  # A film with no text is kept if this many people rated it.
 _MAINSTREAM_RATINGS = 300  # The sources tag some well-known films about pornography as such.

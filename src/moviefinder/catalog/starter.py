@@ -1,12 +1,18 @@
 """The starter films, whose model-written synopses ship with the package."""
 
 import json
+from functools import cache
 
 from moviefinder.catalog.film import Film
-from moviefinder.resources import packaged
+from moviefinder.settings.resources import packaged
 
 
 def starter_films() -> list[Film]:
+    return [*_read()]
+
+
+@cache
+def _read() -> list[Film]:
     films = []
     for path in sorted((packaged("corpus") / "starter").glob("*.jsonl")):
         for line in path.read_text("utf-8").splitlines():

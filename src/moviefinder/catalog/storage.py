@@ -86,10 +86,17 @@ def remove_films(path: Path, film_ids: Iterable[str]) -> list[int]:
 class Catalog:
     """A read-only view of a catalogue file, safe to share between threads."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, db: sqlite3.Connection | None = None) -> None:
         self.path = Path(path)
         self._lock = threading.Lock()
-        self._db = _connect(self.path, "ro")
+        self._db = db or _connect(self.path, "ro")
+
+    @classmethod
+    def in_memory(cls, films: Iterable[Film]) -> Self:
+        db = sqlite3.connect(":memory:", check_same_thread=False)
+        db.executescript(_SCHEMA)
+        _insert(db, films)
+        return cls(Path(":memory:"), db)
 
     def __len__(self) -> int:
         return self.row_count - int(self._query("SELECT count(*) FROM retired")[0][0])

@@ -39,7 +39,7 @@ def chat(
 ) -> None:
     """Find a film in conversation. Ctrl-C stops a reply; Ctrl-D or "quit" leaves."""
     from moviefinder.cli.screen import show_reply, show_text
-    from moviefinder.dialogue.wording import INVITATION
+    from moviefinder.replies.finding import INVITATION
 
     finder = open_finder(context)
     conversation = _resumed(finder, resume, user) if resume else None

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from moviefinder.progress import Progress
-from moviefinder.text import printable
+from moviefinder.infra.progress import Progress
+from moviefinder.language.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -9,7 +9,7 @@ from moviefinder.cli.common import JsonOption, open_finder, print_json, progress
 from moviefinder.errors import InputError
 
 if TYPE_CHECKING:
-    from moviefinder.setup import SetupReport
+    from moviefinder.indexing.full_build import SetupReport
 
 
 def setup(
@@ -20,12 +20,15 @@ def setup(
     starter: Annotated[
         bool, typer.Option("--starter", help="Index the starter alone, with no download.")
     ] = False,
+    only: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Index your own films and no others.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Download the catalogue of about 100,000 films and build the index."""
     finder = open_finder(context)
     with progress_bars() as progress:
-        report = finder.setup(starter=starter, mirror=mirror, progress=progress)
+        report = finder.setup(starter=starter, mirror=mirror, only=only, progress=progress)
     if as_json:
         print_json(report)
     else:

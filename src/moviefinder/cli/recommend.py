@@ -25,7 +25,7 @@ def recommend(
     as_json: JsonOption = False,
 ) -> None:
     """Suggest what to watch next: for you, like one film, or popular now."""
-    from moviefinder.dialogue import wording
+    from moviefinder.replies import finding
 
     if like is not None and trending:
         raise InputError("Give either --like or --trending.")
@@ -37,6 +37,6 @@ def recommend(
     if as_json:
         print_json(found)
     elif found:
-        say(wording.paragraphs(wording.film_list(found, False), wording.credits_of(found)))
+        say(finding.paragraphs(finding.film_list(found, False), finding.credits_of(found)))
     for notice in found.notices:
         warn(f"Note: {notice}")

@@ -11,7 +11,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from moviefinder.cli.common import console, say
-from moviefinder.text import printable
+from moviefinder.language.text import printable
 
 _ACTIVITIES = {
     "plan": "Thinking",

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from moviefinder.cli.common import JsonOption, UserOption, open_finder, print_json, say, warn
-from moviefinder.decoding import decode_text
 from moviefinder.errors import InputError
+from moviefinder.settings.decoding import decode_text
 
 if TYPE_CHECKING:
-    from moviefinder.candidates import Candidates
+    from moviefinder.search.candidates import Candidates
 
 Words = Annotated[list[str], typer.Argument(metavar="TEXT", help="What you remember of the film.")]
 _MAX_BATCH_BYTES = 200 * 2**20
@@ -55,7 +55,7 @@ def search(
     as_json: JsonOption = False,
 ) -> None:
     """List the likeliest films for a description or a title."""
-    from moviefinder.dialogue import wording
+    from moviefinder.replies import finding
     from moviefinder.search.store import Filters
 
     if bool(text) == bool(batch):
@@ -78,7 +78,7 @@ def search(
     if as_json:
         print_json(found)
     else:
-        say(wording.film_list(found) or wording.NOTHING_LIKELY)
+        say(finding.film_list(found) or finding.NOTHING_LIKELY)
     for notice in found.notices:
         warn(f"Note: {notice}")
 

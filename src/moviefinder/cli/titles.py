@@ -56,7 +56,7 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Compare two lists of films, such as a shelf of discs and its list."""
-    from moviefinder.library.item_lists import read_items
+    from moviefinder.files.item_lists import read_items
 
     finder = open_finder(context)
     first = read_items(expected, finder.settings.imports)

@@ -12,17 +12,18 @@ from weakref import WeakValueDictionary
 
 from langchain_core.runnables import RunnableConfig
 
-from moviefinder.candidates import Candidate, Candidates
+from moviefinder.context import Context
 from moviefinder.conversations.checkpoints import Checkpoints
 from moviefinder.conversations.store import ConversationStore, Turn
-from moviefinder.dialogue.intent import Phase
 from moviefinder.errors import ConflictError, StorageError
 from moviefinder.graph import compile_graph
+from moviefinder.infra.tracing import Tracing
+from moviefinder.language.text import printable
+from moviefinder.search.candidates import Candidate, Candidates
 from moviefinder.search.questions import Question
 from moviefinder.services import Services
 from moviefinder.state import State
-from moviefinder.text import printable
-from moviefinder.tracing import Tracing
+from moviefinder.understanding.intent import Phase
 
 _JSON_KEYS = ("text", "phase", "candidates", "confirmed", "questions", "notices", "tokens")
 _NO_CHECKPOINT = str(uuid.UUID(int=0))
@@ -108,10 +109,14 @@ class Runner:
         config = RunnableConfig(configurable=place, callbacks=self._tracing.callbacks())
         # The rest of a text this long would only be refused, and need not be stored.
         text = text[: self._settings.search.max_chars + 1].encode(errors="replace").decode()
-        message: Any = {"messages": [("user", text)], "user": user}
+        message: Any = {"messages": [("user", text)]}
         last: Any = None
         for mode, event in self._graph.stream(
-            message, config, stream_mode=["custom", "checkpoints"], durability="exit"
+            message,
+            config,
+            stream_mode=["custom", "checkpoints"],
+            durability="exit",
+            context=Context(user=user),
         ):
             if mode == "custom":
                 yield cast(dict[str, Any], event)

@@ -4,10 +4,10 @@ import json
 import time
 from typing import Any, TypedDict
 
-from moviefinder.database import Database
 from moviefinder.errors import ConflictError, NotFoundError
+from moviefinder.infra.database import Database
+from moviefinder.language.text import shorten
 from moviefinder.settings import Settings
-from moviefinder.text import shorten
 
 _MIGRATIONS = (
     """

@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from moviefinder.errors import ServiceError
+from moviefinder.infra.model_endpoints import StageName
+from moviefinder.language.text import join_words
 from moviefinder.llm import shapes
-from moviefinder.llm.endpoints import StageName
 from moviefinder.llm.failures import Unsupported, Unusable
 from moviefinder.settings.sections import LlmSettings
-from moviefinder.text import join_words
 
 if TYPE_CHECKING:
     from moviefinder.llm.stage import Stage

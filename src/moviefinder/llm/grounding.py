@@ -2,9 +2,9 @@
 
 import re
 
+from moviefinder.language.text import fold
 from moviefinder.llm.replies import links_in
 from moviefinder.search.analysis import stem, words
-from moviefinder.text import fold
 
 # A capital that no sentence, line, list item or quotation begins with.
 _NAME = re.compile(r"(?<=[\w,;] )[^\W\d_a-z][^\W\d_]{2,}")

@@ -1,20 +1,21 @@
 """The chat model of each stage."""
 
-from collections import defaultdict
+import threading
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from moviefinder.errors import ConfigError
-from moviefinder.llm.endpoints import STAGES, Endpoint, StageName, resolve
+from moviefinder.infra.model_endpoints import STAGES, StageName, resolve
 from moviefinder.settings import Settings
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
     from moviefinder.llm.providers import Providers
-    from moviefinder.llm.stage import Stage
-    from moviefinder.titles.judge import Judge
+    from moviefinder.llm.stage import Outage, Stage
+
+_REMEMBERED = 64
 
 
 class Models:
@@ -25,27 +26,17 @@ class Models:
         settings: Settings,
         chat_model: "BaseChatModel | Mapping[str, BaseChatModel] | None" = None,
     ) -> None:
-        llm = self._settings = settings.llm
-        given = _by_stage(chat_model)
-        self._stages: dict[StageName, Stage] = {}
+        self._settings = settings.llm
+        self._given = _by_stage(chat_model)
         self._providers: Providers | None = None
-        sources = {
-            name: given[name] if name in given else resolve(llm, getattr(llm, name))
-            for name in STAGES
-            if getattr(llm, name).enabled
-        }
-        if chosen := {name: source for name, source in sources.items() if source is not None}:
-            self._open(chosen)
+        self._outages: dict[object, Outage] = {}
+        self._lock = threading.Lock()
+        self._stage = lru_cache(_REMEMBERED)(self._open)
 
-    def stage(self, name: StageName) -> "Stage | None":
-        return self._stages.get(name)
-
-    def title_judge(self) -> "Judge | None":
-        if not (stage := self.stage("matcher")):
-            return None
-        from moviefinder.llm.title_judge import TitleJudge
-
-        return TitleJudge(stage)
+    def stage(self, name: StageName, model: str | None = None) -> "Stage | None":
+        """None if the stage works without one. `model` stands in for the configured one."""
+        with self._lock:
+            return self._stage(name, model)
 
     def checks(self) -> dict[str, Callable[[], str]]:
         """For each stage, a trial that returns one line or raises."""
@@ -58,24 +49,26 @@ class Models:
         if self._providers:
             self._providers.close()
 
-    def _open(self, sources: "Mapping[StageName, BaseChatModel | tuple[Endpoint, str]]") -> None:
+    def _open(self, name: StageName, model: str | None) -> "Stage | None":
+        llm, own = self._settings, getattr(self._settings, name)
+        resolved = resolve(llm, own, model) if model or name not in self._given else None
+        given = None if model else self._given.get(name)
+        if not own.enabled or (resolved is None and given is None):
+            return None
         from moviefinder.llm.providers import Providers
         from moviefinder.llm.stage import Outage, Stage
 
-        llm = self._settings
-        self._providers = Providers(llm)
-        outages: dict[object, Outage] = defaultdict(Outage)
-        for name, source in sources.items():
-            if isinstance(source, tuple):
-                (endpoint, model), settings = source, getattr(llm, name)
-                label = f"{settings.deployment or model} ({endpoint.provider})"
-                build = partial(self._providers.chat_model, endpoint, model, settings)
-                stage = Stage(name, label, llm, build, outages[endpoint], takes_schemas=True)
-            else:
-                build = partial(lambda model, _: model, source)
-                outage = outages[id(source)]
-                stage = Stage(name, _label(source), llm, build, outage, takes_schemas=False)
-            self._stages[name] = stage
+        if given is not None:
+            outage = self._outages.setdefault(id(given), Outage())
+            return Stage(name, _label(given), llm, lambda _: given, outage, takes_schemas=False)
+        assert resolved
+        endpoint, chosen = resolved
+        own = own.model_copy(update={"deployment": None}) if model else own
+        self._providers = self._providers or Providers(llm)
+        build = partial(self._providers.chat_model, endpoint, chosen, own, name == "qa")
+        label = f"{own.deployment or chosen} ({endpoint.provider})"
+        outage = self._outages.setdefault(endpoint, Outage())
+        return Stage(name, label, llm, build, outage, takes_schemas=True)
 
 
 def _by_stage(

@@ -1,7 +1,9 @@
 """What a model thinks the film is, and how that mixes with the ranker's probabilities."""
 
 from collections.abc import Iterable, Mapping
-from typing import TypedDict, TypeVar
+from typing import TypeVar
+
+from typing_extensions import TypedDict
 
 Key = TypeVar("Key")
 Chances = dict[str, float]

@@ -1,10 +1,11 @@
 """Turn the clues into a search call, translating those that are not in English."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any
 
 from moviefinder.catalog.genres import GENRES
 from moviefinder.llm import shapes
+from moviefinder.llm.plan import SearchCall
 from moviefinder.llm.prompts import clip_all
 from moviefinder.llm.replies import BadReply, as_list, as_text, as_whole
 from moviefinder.llm.stage import Stage
@@ -31,14 +32,6 @@ _CALL = {
     "country": shapes.text(30),
     "neighbours": shapes.whole(1, _MOST_NEIGHBOURS),
 }
-
-
-class SearchCall(TypedDict):
-    query: str
-    decade: str
-    genres: list[str]
-    country: str
-    neighbours: int
 
 
 def query_text(call: SearchCall) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel
 
 from moviefinder.errors import ConfigError
-from moviefinder.llm.endpoints import OPENAI_URL, Endpoint
+from moviefinder.infra.model_endpoints import OPENAI_URL, Endpoint
 from moviefinder.settings.sections import LlmSettings, StageSettings
 
 # On Chat Completions these models refuse tools while they reason, or are not served at all.
@@ -23,14 +23,14 @@ class Providers:
         self._lock = threading.Lock()
 
     def chat_model(
-        self, endpoint: Endpoint, model: str, stage: StageSettings, max_tokens: int
+        self, endpoint: Endpoint, model: str, stage: StageSettings, has_tools: bool, max_tokens: int
     ) -> BaseChatModel:
         with self._lock:
             if endpoint not in self._clients:
                 self._clients[endpoint] = self._connect(endpoint)
             client = self._clients[endpoint]
         if endpoint.provider != "openvino":
-            return self._remote(endpoint, client, model, stage, max_tokens)
+            return self._remote(endpoint, client, model, stage, has_tools, max_tokens)
         from moviefinder.llm.openvino import ChatOpenVino
 
         return ChatOpenVino(
@@ -51,7 +51,7 @@ class Providers:
             from moviefinder.llm.openvino import Pipeline
 
             return Pipeline(endpoint.address or "", self._settings.device)
-        from moviefinder.openai_client import Azure, openai_client
+        from moviefinder.infra.openai_client import Azure, openai_client
 
         if endpoint.provider == "azure":
             return Azure(endpoint.address, endpoint.key)
@@ -62,11 +62,17 @@ class Providers:
         return openai_client(endpoint.address, endpoint.key)
 
     def _remote(
-        self, endpoint: Endpoint, client: Any, model: str, stage: StageSettings, max_tokens: int
+        self,
+        endpoint: Endpoint,
+        client: Any,
+        model: str,
+        stage: StageSettings,
+        has_tools: bool,
+        max_tokens: int,
     ) -> BaseChatModel:
         from langchain_openai import ChatOpenAI
 
-        from moviefinder.openai_client import AZURE_V1
+        from moviefinder.infra.openai_client import AZURE_V1
 
         options: dict[str, Any] = {"max_tokens": max_tokens, "use_responses_api": False}
         effort, has_responses = stage.reasoning_effort, endpoint.provider == "openai"
@@ -78,13 +84,11 @@ class Providers:
             options |= {"max_tokens": None, "extra_body": {"max_tokens": max_tokens}}
             if effort == "none":
                 options["extra_body"]["chat_template_kwargs"] = {"enable_thinking": False}
-        elif effort != "none" and (
-            _RESPONSES_MODELS.search(model) or (effort and stage is self._settings.qa)
-        ):
+        elif effort != "none" and (_RESPONSES_MODELS.search(model) or (effort and has_tools)):
             if has_responses:
                 reasoning = ["reasoning.encrypted_content"]
                 options |= {"use_responses_api": True, "store": False, "include": reasoning}
-            elif stage is self._settings.qa:
+            elif has_tools:
                 effort = "none"
         client = client.with_options(timeout=stage.timeout)
         return ChatOpenAI(

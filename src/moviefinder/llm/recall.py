@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from moviefinder.catalog.film import Film
+from moviefinder.language.title_keys import spelling
 from moviefinder.llm import shapes
-from moviefinder.llm.exam import set_exam
 from moviefinder.llm.prompts import clip_all, size
+from moviefinder.llm.quiz import set_quiz
 from moviefinder.llm.replies import as_chance, as_list, as_text, as_whole
 from moviefinder.llm.stage import Stage
-from moviefinder.titles.normalise import spelling
 
 _TASK = """Someone half remembers a film, and some of their "clues" may be wrong. Name up to %d \
 real films that it could be, the likeliest first, and none of "ruled_out". Then name the film of \
@@ -27,19 +27,19 @@ class Guess(NamedTuple):
 
 
 def recall(
-    stage: Stage, clues: Sequence[str], ruled_out: Sequence[str], exam_films: Sequence[Film]
+    stage: Stage, clues: Sequence[str], ruled_out: Sequence[str], quiz_films: Sequence[Film]
 ) -> tuple[list[Guess], float]:
     """The model's guesses, which may be invented, and how far to trust them."""
     most = stage.llm.max_proposals
     task = _TASK % most
     room = stage.room(task) - 50
-    exam, gone = set_exam(exam_films, room // 4), clip_all(ruled_out[-_MOST_RULED_OUT:], room // 4)
+    quiz, gone = set_quiz(quiz_films, room // 4), clip_all(ruled_out[-_MOST_RULED_OUT:], room // 4)
     data = {
-        "clues": clip_all(clues, room - size(gone) - size(exam.questions)),
+        "clues": clip_all(clues, room - size(gone) - size(quiz.questions)),
         "ruled_out": gone,
-        "quiz": exam.questions,
+        "quiz": quiz.questions,
     }
-    title, count = shapes.text(80), len(exam.films)
+    title, count = shapes.text(80), len(quiz.films)
     film = shapes.record(title=title, year=shapes.whole(*_YEARS), chance=shapes.whole(0, 100))
     shape = shapes.record(
         films=shapes.several(film, most), quiz=shapes.several(title, count, count)
@@ -52,7 +52,7 @@ def recall(
             if isinstance(each, dict) and (name := as_text(each.get("title"), 200))
         ]
         answers = [as_text(each, 200) for each in as_list(reply.get("quiz"))]
-        return guesses, exam.trust(map(_names, answers, exam.films))
+        return guesses, quiz.trust(map(_names, answers, quiz.films))
     return [], 0.0
 
 

@@ -5,7 +5,7 @@ import math
 import re
 from typing import Any
 
-from moviefinder.text import printable, shorten
+from moviefinder.language.text import printable, shorten
 
 _THOUGHT = re.compile(r"<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.DOTALL)
 _UNOPENED_THOUGHT = re.compile(r"\A.*</think>", re.DOTALL)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 from moviefinder.catalog.film import Film
 from moviefinder.llm import shapes
-from moviefinder.llm.exam import set_exam
 from moviefinder.llm.opinion import Opinion, opinion_of
 from moviefinder.llm.prompts import clip, clip_all, size
+from moviefinder.llm.quiz import set_quiz
 from moviefinder.llm.replies import BadReply, as_chance, as_list, as_whole
 from moviefinder.llm.stage import Stage
 
@@ -36,13 +36,13 @@ def rerank(
     # The model is to give an opinion of its own, not the ranker's order back.
     random.Random(" ".join(said)).shuffle(listed)
     shown = {film.film_id: extracts(film) for film in listed}
-    exam = set_exam(listed, quiz_room, shown)
+    quiz = set_quiz(listed, quiz_room, shown)
     length = min(_LONGEST_ENTRY, room // len(listed) - 4)
     entries = [
         clip(f"{n}. {clip(film.label, _LONGEST_LABEL)}: {' '.join(shown[film.film_id])}", length)
         for n, film in enumerate(listed, 1)
     ]
-    number, count = shapes.whole(1, len(listed)), len(exam.films)
+    number, count = shapes.whole(1, len(listed)), len(quiz.films)
     shape = shapes.record(
         picks=shapes.several(
             shapes.record(number=number, chance=shapes.whole(0, 100)), _MOST_PICKS
@@ -55,7 +55,7 @@ def rerank(
         return listed[place - 1].film_id if place else None
 
     with stage.or_keyless():
-        reply = stage.json(_TASK, {"films": entries, "clues": said, "quiz": exam.questions}, shape)
+        reply = stage.json(_TASK, {"films": entries, "clues": said, "quiz": quiz.questions}, shape)
         named = reply.get("picks")
         picks = [
             (film_id, as_chance(each.get("chance")))
@@ -64,7 +64,7 @@ def rerank(
         ]
         if not picks and named != []:
             raise BadReply
-        answers = zip(as_list(reply.get("quiz")), exam.films, strict=False)
+        answers = zip(as_list(reply.get("quiz")), quiz.films, strict=False)
         right = [id_at(each) == film.film_id for each, film in answers]
-        return opinion_of(picks, exam.trust(right, from_list=True))
+        return opinion_of(picks, quiz.trust(right, from_list=True))
     return None

@@ -1,24 +1,27 @@
 """One stage's model, behind its timeout, its token budget and its provider's outages."""
 
+import copy
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, Self, TypeVar
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.messages.ai import add_usage
+from langchain_core.tools import BaseTool
 
-from moviefinder.llm import ledger
-from moviefinder.llm.endpoints import StageName
+from moviefinder.infra.metrics import UPSTREAM_ERRORS
+from moviefinder.infra.model_endpoints import StageName
 from moviefinder.llm.failures import ModelFailure, Unsupported, diagnose
 from moviefinder.llm.prompts import BYTES_PER_TOKEN, DATA_RULE, prompt, size
 from moviefinder.llm.replies import BadReply, first_object, spoken
 from moviefinder.llm.shapes import Shape
 from moviefinder.llm.threads import until
-from moviefinder.metrics import UPSTREAM_ERRORS
+from moviefinder.llm.usage import Usage
 from moviefinder.settings.sections import LlmSettings, StageSettings
 
 logger = logging.getLogger(__name__)
@@ -36,6 +39,14 @@ class Outage:
     reason: str = ""
 
 
+@dataclass
+class Abilities:
+    """What has been learnt of a stage's model, which all runs share."""
+
+    takes_schemas: bool
+    takes_tools: bool = True
+
+
 class Stage:
     """Its calls raise ModelFailure, and nothing else. Make them within `or_keyless`."""
 
@@ -51,9 +62,14 @@ class Stage:
         self.name, self.label, self.llm = name, label, llm
         self.settings: StageSettings = getattr(llm, name)
         self.max_tokens = min(self.settings.max_tokens, llm.context_tokens // 4)
-        self.takes_schemas, self.takes_tools = takes_schemas, True
-        self._build, self.outage = build, outage
-        self._model: BaseChatModel | None = None
+        self.abilities, self._usage = Abilities(takes_schemas), Usage()
+        self._build, self.outage = cache(build), outage
+
+    def charging(self, usage: Usage) -> Self:
+        """The same stage, with its tokens and notices going to `usage`."""
+        stage = copy.copy(self)
+        stage._usage = usage
+        return stage
 
     def room(self, task: str) -> int:
         """How many bytes of data fit in the context beside this task and the reply."""
@@ -65,14 +81,13 @@ class Stage:
         if time.monotonic() < self.outage.until:
             raise ModelFailure(self.outage.reason)
         with self.diagnosing():
-            self._model = self._model or self._build(self.max_tokens)
-        return self._model
+            return self._build(self.max_tokens)
 
     def json(self, task: str, data: dict[str, Any], shape: Shape) -> dict[str, Any]:
         """An object with some field of the shape. The task must spell the shape out too."""
         messages, reply = prompt(task, data), None
         deadline = self.deadline()
-        if self.takes_schemas:
+        if self.abilities.takes_schemas:
             form = {"type": "json_schema", "json_schema": {"name": self.name, "schema": shape}}
             try:
                 reply = self._invoke(messages, deadline, response_format=form)
@@ -80,7 +95,7 @@ class Stage:
                 logger.info("%s: asking again without a schema", self.name)
         if reply is None:
             reply = self._invoke(messages, deadline)
-            self.takes_schemas = False
+            self.abilities.takes_schemas = False
         found = (
             reply.tool_calls[0]["args"] if reply.tool_calls else first_object(spoken(reply.text))
         )
@@ -91,6 +106,14 @@ class Stage:
 
     def text(self, task: str, data: dict[str, Any], deadline: float | None = None) -> str:
         return spoken(self._invoke(prompt(task, data), deadline or self.deadline()).text)
+
+    def with_tools(
+        self, messages: list[BaseMessage], tools: Sequence[BaseTool], deadline: float
+    ) -> AIMessage:
+        model = self.model()
+        [reply] = self.guarded(lambda: [model.bind_tools(tools).invoke(messages)], deadline)
+        self.count(messages, reply)
+        return reply
 
     def stream(self, task: str, data: dict[str, Any]) -> Iterator[str]:
         """All that the model has written so far, again and again."""
@@ -130,10 +153,10 @@ class Stage:
 
     def count(self, messages: Iterable[BaseMessage], reply: AIMessage) -> None:
         if usage := reply.usage_metadata:
-            ledger.record_tokens(self.name, usage["input_tokens"], usage["output_tokens"])
+            self._usage.count(self.name, usage["input_tokens"], usage["output_tokens"])
         else:  # An estimate, for a model that reports nothing.
             read = sum(len(message.text) for message in messages)
-            ledger.record_tokens(self.name, read // 4 + 1, len(reply.text) // 4 + 1)
+            self._usage.count(self.name, read // 4 + 1, len(reply.text) // 4 + 1)
 
     @contextmanager
     def diagnosing(self) -> Iterator[None]:
@@ -147,7 +170,7 @@ class Stage:
             logger.info("%s: %s (%s)", self.name, found.failure, type(error).__name__)
             UPSTREAM_ERRORS.labels("llm").inc()
             if usage := getattr(getattr(error, "completion", None), "usage", None):
-                ledger.record_tokens(self.name, usage.prompt_tokens, usage.completion_tokens)
+                self._usage.count(self.name, usage.prompt_tokens, usage.completion_tokens)
             if found.is_outage:
                 self.outage.reason = str(found.failure)
                 self.outage.until = time.monotonic() + self.llm.retry_after
@@ -160,7 +183,7 @@ class Stage:
             yield
         except (ModelFailure, BadReply) as error:
             failure = diagnose(error, self.name, self.settings.timeout).failure
-            ledger.record_fallback(self.name, f"{failure} I went on without it.")
+            self._usage.fall_back(self.name, f"{failure} I went on without it.")
 
     def _invoke(self, messages: list[BaseMessage], deadline: float, **options: Any) -> AIMessage:
         model = self.model()

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 
-from moviefinder.candidates import Candidate, label_of
 from moviefinder.llm.grounding import invents, mentions
 from moviefinder.llm.prompts import clip, clip_all, size
 from moviefinder.llm.replies import BadReply, spoken
 from moviefinder.llm.stage import Stage
+from moviefinder.search.candidates import Candidate, label_of
 
 COMPARED = 3
 _TASK = """Help someone find a half-remembered film. For each of the films, write one line: its \

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from moviefinder.catalog.origins import COUNTRY_ITEMS, LANGUAGE_ITEMS, standard_name
+from moviefinder.language.text import printable
 from moviefinder.metadata.facts import MAX_CAST
 from moviefinder.metadata.wikimedia_client import Json, WikimediaClient
-from moviefinder.text import printable
 
 _KIND, _GENRE, _SERIES = "P31", "P136", "P179"
 _DIRECTOR, _CAST, _VOICE = "P57", "P161", "P725"

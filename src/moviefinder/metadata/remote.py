@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 from moviefinder.errors import ServiceError
-from moviefinder.metrics import UPSTREAM_ERRORS
+from moviefinder.infra.metrics import UPSTREAM_ERRORS
 
 if TYPE_CHECKING:
     import httpx

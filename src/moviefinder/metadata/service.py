@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from moviefinder.cache import Cache
 from moviefinder.catalog.film import Film
 from moviefinder.errors import ServiceError
+from moviefinder.infra.cache import Cache
+from moviefinder.infra.metrics import DEGRADED
 from moviefinder.metadata.facts import Facts, catalog_facts, overlay
-from moviefinder.metrics import DEGRADED
 from moviefinder.settings import Settings
 
 if TYPE_CHECKING:

@@ -7,9 +7,11 @@ from collections.abc import Callable, Coroutine, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from moviefinder.cache import Cache
 from moviefinder.catalog.film import Film, page_id_of
 from moviefinder.errors import ServiceError
+from moviefinder.infra.cache import Cache
+from moviefinder.infra.metrics import CACHE_LOOKUPS
+from moviefinder.language.text import printable
 from moviefinder.metadata import wikidata
 from moviefinder.metadata.facts import TMDB_ID
 from moviefinder.metadata.loop import BackgroundLoop
@@ -17,9 +19,7 @@ from moviefinder.metadata.tmdb import Tmdb, film_of
 from moviefinder.metadata.tmdb_client import TmdbClient
 from moviefinder.metadata.trending import Trending
 from moviefinder.metadata.wikimedia_client import WikimediaClient
-from moviefinder.metrics import CACHE_LOOKUPS
 from moviefinder.settings import Settings
-from moviefinder.text import printable
 
 logger = logging.getLogger(__name__)
 

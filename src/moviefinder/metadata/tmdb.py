@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from moviefinder.catalog.film import Film
+from moviefinder.language.title_keys import title_key
 from moviefinder.metadata.facts import TMDB_ID
 from moviefinder.metadata.tmdb_client import TmdbClient
 from moviefinder.metadata.tmdb_replies import Details, Found, Page, Row, facts_of
 from moviefinder.settings.sections import TmdbSettings
-from moviefinder.titles.normalise import title_key
 
 _APPENDED = "credits,videos,release_dates,watch/providers"
 _IMDB_ID = re.compile(r"tt[0-9]{7,10}")  # TMDB resolves "..", even escaped, in a path.

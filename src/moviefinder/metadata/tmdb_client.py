@@ -8,8 +8,8 @@ from typing import Any
 
 from aiolimiter import AsyncLimiter
 
-from moviefinder.cache import Cache, RedisCache
 from moviefinder.errors import ServiceError
+from moviefinder.infra.cache import Cache, RedisCache
 from moviefinder.metadata.remote import Remote, UnavailableError, retry_after
 from moviefinder.settings.sections import TmdbSettings
 

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from moviefinder.catalog.origins import standard_name
+from moviefinder.language.text import printable
 from moviefinder.metadata.facts import JUSTWATCH_CREDIT, MAX_CAST, TMDB_NOTICE, Facts, Watch
 from moviefinder.settings.sections import TmdbSettings
-from moviefinder.text import printable
 
 Text = Annotated[str, AfterValidator(lambda text: printable(text).strip())]
 

@@ -6,8 +6,8 @@ import threading
 import time
 from contextlib import suppress
 
-from moviefinder.cache import Cache
 from moviefinder.errors import ServiceError
+from moviefinder.infra.cache import Cache
 from moviefinder.metadata.loop import BackgroundLoop
 from moviefinder.metadata.tmdb import Tmdb
 from moviefinder.settings import Settings

@@ -10,10 +10,10 @@ from urllib.parse import urlencode
 from aiolimiter import AsyncLimiter
 
 from moviefinder.errors import ServiceError
+from moviefinder.infra.progress import Progress
+from moviefinder.language.text import printable, shorten
 from moviefinder.metadata.remote import Remote, UnavailableError, retry_after
-from moviefinder.progress import Progress
 from moviefinder.settings.sections import WikimediaSettings
-from moviefinder.text import printable, shorten
 
 T = TypeVar("T")
 Json = dict[str, Any]

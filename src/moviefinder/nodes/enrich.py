@@ -1,19 +1,17 @@
-"""Add live facts to the candidates. It never drops one or changes a confidence."""
+"""Add live facts to a new list. It never drops a film or changes a confidence."""
 
-from moviefinder.candidates import Candidate
-from moviefinder.catalog.film import Film
+from moviefinder.search.candidates import Candidate
 from moviefinder.services import Services
-from moviefinder.state import State
+from moviefinder.state import State, View, drafted, view_of
 
 
 def enrich(state: State, services: Services) -> State:
-    films = [
-        services.find_film(each["film_id"]) or Film(each["film_id"], each["title"], each["year"])
-        for each in state["candidates"]
-    ]
-    facts, notices = services.metadata.facts(films)
+    if "listing" not in state["draft"]:
+        return {}
+    listed = view_of(state)["candidates"]
+    facts, notices = services.metadata.facts([services.film_of(each) for each in listed])
     candidates: list[Candidate] = [
-        {**candidate, "facts": known}
-        for candidate, known in zip(state["candidates"], facts, strict=True)
+        {**candidate, "facts": known} for candidate, known in zip(listed, facts, strict=True)
     ]
-    return State(candidates=candidates, notices=state["notices"] + notices)
+    update = State(draft=drafted(state, view=View(candidates=candidates)))
+    return {**update, "notices": notices} if notices else update

@@ -1,16 +1,11 @@
-"""End a search whose cycles are spent."""
+"""End a search whose rounds are spent."""
 
-from moviefinder.dialogue import wording
-from moviefinder.nodes.speech import say
+from moviefinder.replies import finding
 from moviefinder.services import Services
-from moviefinder.state import State
+from moviefinder.state import State, View, drafted
 
 
 def give_up(state: State, services: Services) -> State:
-    text = wording.giving_up(state["clues"], state["tried"], state["cycles"])
-    return {
-        **say(text, state["notices"] + services.starter_notices()),
-        "phase": "ended",
-        "candidates": [],
-        "questions": [],
-    }
+    text = finding.giving_up(state["clues"], state["tried"], state["cycles"])
+    view = View(phase="ended", candidates=[], questions=[])
+    return State(draft=drafted(state, text, view=view), notices=services.starter_notices())

@@ -1,29 +1,24 @@
 """Reply to a greeting, or to a message that cannot be used, and say what can be done next."""
 
-from moviefinder.dialogue import phrases, wording
-from moviefinder.dialogue.clauses import Clause
-from moviefinder.nodes.speech import say
+from moviefinder.replies import finding
 from moviefinder.services import Services
-from moviefinder.state import State
+from moviefinder.state import State, View, drafted
+from moviefinder.understanding import phrases
+from moviefinder.understanding.clauses import Clause
 
 
 def guide(state: State, services: Services) -> State:
-    intent, advice = state["intent"], wording.HELP[state["phase"]]
+    intent, advice = state["intent"], finding.HELP[state["phase"]]
     words = set(Clause.of(intent.get("text", "")).words)
     if problem := intent.get("problem"):
         text = problem
     elif intent["kind"] != "greeting":
-        return {
-            **say(f"Let's start afresh. {wording.INVITATION}", state["notices"]),
-            "phase": "discovery",
-        }
+        text = f"Let's start afresh. {finding.INVITATION}"
+        return State(draft=drafted(state, text, view=View(phase="discovery")))
     elif words & phrases.FAREWELLS:
         text = "Goodbye, and enjoy the film."
     elif words & phrases.THANKS:
         text = f"You're welcome. {advice}"
     else:
         text = f"Hello. {advice}" if "hello" in words else advice
-    return {
-        **say(text, state["notices"]),
-        "error": problem if intent["kind"] == "invalid" else None,
-    }
+    return State(draft=drafted(state, text))

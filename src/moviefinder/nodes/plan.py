@@ -1,61 +1,63 @@
 """Let language models prepare the search: one plans it while another guesses titles."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from moviefinder.catalog.film import Film
-from moviefinder.llm.endpoints import StageName
-from moviefinder.llm.ledger import accounting
+from moviefinder.infra.model_endpoints import StageName
+from moviefinder.llm.opinion import Opinion, opinion_of
+from moviefinder.llm.plan import Plan
+from moviefinder.llm.usage import Usage
 from moviefinder.search.engine import Query
 from moviefinder.services import Services
-from moviefinder.state import State
+from moviefinder.state import State, spent
+from moviefinder.titles.matcher import TitleMatcher
 
 if TYPE_CHECKING:
-    from moviefinder.llm.opinion import Opinion
     from moviefinder.llm.stage import Stage
 
 _STAGES: tuple[StageName, ...] = ("planner", "recall", "reranker", "synthesiser")
-_EXAM_POOL = 100
+_QUIZ_POOL = 100
 _LONGEST_TITLE = 200
 
 
 def plan(state: State, services: Services) -> State:
     """It finds the last turn's plan in the state, and keeps what still holds."""
-    models, clues, earlier = services.models, state["clues"], state["plan"]
-    if not any(map(models.stage, _STAGES)):
-        return State(plan={})
+    clues, earlier, usage = state["clues"], state["plan"], Usage()
+    stages = {name: services.stage(name, usage) for name in _STAGES}
+    if not any(stages.values()):
+        return {**spent(usage), "plan": {}} if earlier else spent(usage)
     if state["intent"]["kind"] == "spoilers":  # The same films, in the same order.
-        return State(plan=earlier)
+        return {}
     from moviefinder.llm.planner import plan_search
     from moviefinder.llm.threads import in_background
 
-    known = earlier.get("translations", {})
-    made: dict[str, Any] = {"translations": {clue: known[clue] for clue in clues if clue in known}}
     if len(clues) == 1 and len(clues[0]) <= _LONGEST_TITLE and services.matcher.knows(clues[0]):
         return State(plan={"is_title": True})
-    with accounting(state["tokens"], state["notices"]) as ledger:
-        recaller, planner = models.stage("recall"), models.stage("planner")
-        guessing = recaller and in_background(lambda: _recall(recaller, state, services))
-        if earlier.get("call") and not state["intent"].get("clue"):
-            made["call"] = earlier["call"]
-        elif planner:
-            made["call"], made["translations"] = plan_search(planner, clues, made["translations"])
-        if guessing:
-            made["recalled"] = guessing.result()
-    return State(plan=made, tokens=ledger.tokens, notices=ledger.notices)
+    known = earlier.get("translations", {})
+    made = Plan(translations={clue: known[clue] for clue in clues if clue in known})
+    recaller, planner = stages["recall"], stages["planner"]
+    guessing = recaller and in_background(lambda: _recall(recaller, state, services, usage))
+    if earlier.get("call") and not state["intent"].get("clue"):
+        made["call"] = earlier["call"]
+    elif planner:
+        made["call"], made["translations"] = plan_search(planner, clues, made["translations"])
+    if guessing:
+        made["recalled"] = guessing.result()
+    return {**spent(usage), "plan": made}
 
 
-def _recall(stage: "Stage", state: State, services: Services) -> "Opinion":
-    from moviefinder.llm.opinion import opinion_of
+def _recall(stage: "Stage", state: State, services: Services, usage: Usage) -> Opinion:
     from moviefinder.llm.recall import recall
 
     engine = services.engine
     # The far end of the search: films that change with the clues, and are not the answer.
-    rows = engine.search(Query("\n".join(state["clues"]))).rows[-_EXAM_POOL:]
+    rows = engine.search(Query("\n".join(state["clues"]))).rows[-_QUIZ_POOL:]
     pool = [engine.index.catalog.at(row) for row in rows]
     rejected = filter(None, map(engine.index.catalog.get, state["rejected"]))
     guesses, trust = recall(stage, state["clues"], [film.label for film in rejected], pool)
     gone = {*state["rejected"], *state["passed"]}
-    films = [_resolve(guess.title, guess.year, services, trust > 0) for guess in guesses]
+    matcher = services.judged_matcher(usage)
+    films = [_resolve(guess.title, guess.year, matcher, services, trust > 0) for guess in guesses]
     picks = [
         (film.film_id, guess.chance)
         for film, guess in zip(films, guesses, strict=True)
@@ -64,9 +66,10 @@ def _recall(stage: "Stage", state: State, services: Services) -> "Opinion":
     return opinion_of(picks, trust)
 
 
-def _resolve(title: str, year: int | None, services: Services, is_trusted: bool) -> Film | None:
+def _resolve(
+    title: str, year: int | None, matcher: TitleMatcher, services: Services, is_trusted: bool
+) -> Film | None:
     """Only a trusted model's guesses are worth a fuzzy match, or a request to TMDB."""
-    matcher = services.matcher
     match = matcher.exact(title, year)
     if match and match.film:
         return match.film

@@ -2,12 +2,13 @@
 
 import re
 
-from moviefinder.dialogue import wording
-from moviefinder.dialogue.intent import Intent
 from moviefinder.nodes.recommend import message_of
-from moviefinder.nodes.speech import say
+from moviefinder.replies.watching import tastes_list, unknown_film
 from moviefinder.services import Services
-from moviefinder.state import State
+from moviefinder.state import State, drafted
+from moviefinder.tastes.store import KINDS
+from moviefinder.understanding.intent import Intent
+from moviefinder.understanding.opinions import lists_named, read_opinions, record
 
 _OWN_LISTS = r"(?: me)?(?: all)?(?: of)? my (?!favou?rite\b)"
 _SHOW = re.compile(rf"\b(?:show|list|what are|whats on|what is on){_OWN_LISTS}")
@@ -26,38 +27,40 @@ _BY_FILM = (
 
 
 def prefer(state: State, services: Services) -> State:
-    from moviefinder.library.tastes import KINDS
-    from moviefinder.recommend.opinions import lists_named, read_opinions, record
-    from moviefinder.recommend.wording import tastes_list, unknown_film
+    """Marks are safe to replay; undoing and erasing hold only for the tastes as read."""
+    intent, tastes, user = state["intent"], services.tastes, services.user
+    message = message_of(intent.get("text", ""), state, services)
 
-    message, tastes, user = message_of(state, services), services.tastes, state["user"]
-    notices, plain = state["notices"], message.plain
+    def say(*paragraphs: str) -> State:
+        return State(draft=drafted(state, *paragraphs))
+
+    def go_on(*paragraphs: str) -> State:
+        """A list of recommendations on show is refilled; anything else stays as it is."""
+        if state["phase"] == "recommendation" and state["recommending"]:
+            return {**say(*paragraphs), "intent": Intent(kind="refill")}
+        return say(*paragraphs)
+
+    if intent["kind"] != "preference":
+        return say(record(read_opinions(message), tastes, user))
+    plain, is_replay = message.plain, tastes.version(user) != intent["tastes_version"]
     if _SURE.fullmatch(plain):
-        tastes.erase(user)
-        return say("Your tastes and imports are erased.", notices)
+        if not is_replay:
+            tastes.erase(user)
+        return say("Your tastes and imports are erased.")
     if _ERASE.search(plain):
-        return say(_CONFIRM, notices)
+        return say(_CONFIRM)
     if asked := _SHOW.search(plain):
-        kinds = lists_named(plain[asked.end() :]) or KINDS
-        return say(tastes_list(tastes.list(user), kinds), notices)
+        return say(tastes_list(tastes.list(user), lists_named(plain[asked.end() :]) or KINDS))
     if _UNDO.fullmatch(plain):
-        undone = tastes.undo(user)
-        noted = f"I took back {undone}." if undone else "There is nothing to undo."
-        return _go_on(state, noted) if undone else say(noted, notices)
+        undone = None if is_replay else tastes.undo(user)
+        return go_on(f"I took back {undone}.") if undone else say("There is nothing to undo.")
 
     opinions = read_opinions(message)
     unknown = [unknown_film(named.unknown, named.nearest) for named in opinions.unknown]
     if noted := record(opinions, tastes, user):
-        return _go_on(state, wording.paragraphs(noted, *unknown))
+        return go_on(noted, *unknown)
     if unknown and services.recommender.read_wishes(opinions.unknown[0].unknown):
         if not opinions.is_praise:
-            return say(_BY_FILM, notices)
+            return say(_BY_FILM)
         return State(intent=Intent(kind="recommend", text=message.text))  # "I love 70s horror"
-    return say(wording.paragraphs(*unknown) or _WHICH, notices)
-
-
-def _go_on(state: State, noted: str) -> State:
-    """A list of recommendations on show is refilled; anything else stays as it is."""
-    if state["phase"] == "recommendation" and state["recommending"]:
-        return State(recommending={**state["recommending"], "noted": noted})
-    return say(noted, state["notices"])
+    return say(*unknown or [_WHICH])

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moviefinder.catalog.film import Film
+from moviefinder.language.text import fold
 from moviefinder.recommend.audience import audience_of
 from moviefinder.search.documents import Floats, Ints, main_language
-from moviefinder.text import fold
 
 FILE = "film-graph-1.npz"
 DIRECTOR, ACTOR, SERIES, GENRE, THEME, SURNAME, ORIGIN = range(7)

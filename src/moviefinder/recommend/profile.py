@@ -6,8 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from moviefinder.library.tastes import Kind
 from moviefinder.search.documents import Floats, Ints
+from moviefinder.tastes.store import Kind
 
 LIKED, SEEN, DISLIKED = 1.0, 0.4, -0.3
 # Of a film's marks, the first of these counts.

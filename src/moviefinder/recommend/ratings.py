@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moviefinder.catalog.film import Film
-from moviefinder.library.marks import DISLIKED_TO, LIKED_FROM
 from moviefinder.recommend.profile import DISLIKED, LIKED, SEEN
 from moviefinder.search.documents import Floats, Ints
+from moviefinder.tastes.marks import DISLIKED_TO, LIKED_FROM
 
 RATINGS_FILE = "ratings.csv"
 

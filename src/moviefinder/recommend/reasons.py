@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from moviefinder.catalog.film import Film
+from moviefinder.language.text import join_words
 from moviefinder.recommend.audience import FAMILY, HORROR, audience_of
 from moviefinder.recommend.film_graph import GENRE, THEME, FilmGraph, themes_of
 from moviefinder.recommend.signals import Signals
 from moviefinder.recommend.variety import Option
-from moviefinder.text import join_words
 
 _SHOWN = 2
 _FEWEST_FANS, _ABOVE_CHANCE = 4, 1.5

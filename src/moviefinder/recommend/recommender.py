@@ -5,13 +5,12 @@ import json
 from collections.abc import Sequence
 from functools import lru_cache
 
-from moviefinder.cache import Cache
 from moviefinder.catalog.film import Film
 from moviefinder.errors import InputError, NotFoundError
-from moviefinder.library.tastes import Tastes
+from moviefinder.infra.cache import Cache
+from moviefinder.infra.metrics import CACHE_LOOKUPS, DEGRADED
 from moviefinder.metadata.facts import TMDB_ID
 from moviefinder.metadata.service import Metadata
-from moviefinder.metrics import CACHE_LOOKUPS, DEGRADED
 from moviefinder.recommend.profile import Profile
 from moviefinder.recommend.request import MAX_LIMIT, Answer, Request
 from moviefinder.recommend.selection import Selection
@@ -19,6 +18,7 @@ from moviefinder.recommend.sources import open_signals
 from moviefinder.recommend.wishes import Wishes, read_wishes
 from moviefinder.search.engine import Engine
 from moviefinder.settings import Settings
+from moviefinder.tastes.store import Tastes
 
 _REMEMBERED_IDS = 50_000
 

@@ -1,10 +1,12 @@
 """What is asked of the recommender, and what it answers. Both are plain JSON."""
 
-from typing import Literal, TypedDict
+from typing import Literal
 
-from moviefinder.candidates import Candidate
+from typing_extensions import TypedDict
+
 from moviefinder.recommend.blend import Aim
 from moviefinder.recommend.wishes import Wishes
+from moviefinder.search.candidates import Candidate
 
 MAX_LIMIT = 100
 Basis = Literal["similar", "for_me", "trending", "popular"]

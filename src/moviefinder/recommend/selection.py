@@ -5,20 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from moviefinder.candidates import Candidate, candidate_of
 from moviefinder.catalog.film import Film
 from moviefinder.metadata.service import Metadata
 from moviefinder.recommend.audience import CHILDREN, FAMILY, HORROR, audience_of
 from moviefinder.recommend.blend import Aim, Blend, best
 from moviefinder.recommend.film_graph import THEME
+from moviefinder.recommend.filters import FilmColumns, Mask, meets_live, needs_live_facts
 from moviefinder.recommend.profile import LIKED, Profile
 from moviefinder.recommend.reasons import reasons_for
 from moviefinder.recommend.request import Answer, Basis, Request
-from moviefinder.recommend.shelf import Mask, Shelf, meets_live, needs_live_facts
 from moviefinder.recommend.signals import PARTS, Signals
 from moviefinder.recommend.trending import Hot
 from moviefinder.recommend.variety import Option, varied
 from moviefinder.recommend.wishes import Wishes, describe
+from moviefinder.search.candidates import Candidate, candidate_of
 from moviefinder.search.documents import Floats
 from moviefinder.search.engine import Engine
 from moviefinder.search.passages import Evidence
@@ -130,8 +130,8 @@ class Selection:
             self._notices.append("This catalogue has no ratings, so none was asked of these films.")
         if not has_tmdb and wishes.pop("services", []):
             self._notices.append("Where a film streams was not checked. That needs TMDB_API_KEY.")
-        shelf = Shelf(self._signals.graph, documents.years, documents.traits, ratings)
-        fits = shelf.meeting(wishes, has_tmdb)
+        columns = FilmColumns(self._signals.graph, documents.years, documents.traits, ratings)
+        fits = columns.meeting(wishes, has_tmdb)
         if "topic" in wishes:
             fits &= self._on_topic(wishes["topic"])
 
@@ -169,7 +169,9 @@ class Selection:
             # Nothing says how an outsider suits the user, so it is taken to do so as the rest do.
             weights = blend.matrix.sum(0)
             personal = np.median(weights[:_FAME] @ parts[:_FAME, rows[:kept]]) if len(rows) else 0
-            for film, fits in zip(films, Shelf.of(films).meeting(self._wishes, True), strict=True):
+            for film, fits in zip(
+                films, FilmColumns.of(films).meeting(self._wishes, True), strict=True
+            ):
                 score = float(personal + weights[_FAME] * _fame_at(hot.outsiders[film], size))
                 options += [replace(self._option(film, None), score=score)] * bool(fits)
         return sorted(options, key=lambda option: -option.score)

@@ -30,14 +30,14 @@ def open_signals(index: Index) -> Signals:
     """Films that the stored graph lacks, even all of them, are linked now."""
     graph = collaborative = None
     try:
-        graph = FilmGraph.load(index.folder)
+        graph = FilmGraph.load(index.folder) if index.folder else None
     except _UNREADABLE as error:
         logger.info("The film graph is being made again (%s).", type(error).__name__)
     added = range(len(graph or ()), len(index.showable))
     if added or not graph:
         graph = FilmGraph.of(map(index.catalog.at, added), graph)
     try:
-        collaborative = Collaborative.load(index.folder, index.catalog)
+        collaborative = Collaborative.load(index.folder, index.catalog) if index.folder else None
     except _UNREADABLE as error:
         logger.info("There is no collaborative model (%s).", type(error).__name__)
     return Signals(index, graph, collaborative, Standing.of_index(index, graph))

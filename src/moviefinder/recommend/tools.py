@@ -6,10 +6,10 @@ from typing import Any, Protocol
 from langchain_core.tools import BaseTool, StructuredTool
 from pydantic import BaseModel, Field
 
-from moviefinder.candidates import Candidates
 from moviefinder.errors import InputError
-from moviefinder.library.tastes import Kind
 from moviefinder.recommend.request import MAX_LIMIT
+from moviefinder.search.candidates import Candidates
+from moviefinder.tastes.store import Kind
 
 Json = dict[str, Any]
 

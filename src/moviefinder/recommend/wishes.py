@@ -4,15 +4,17 @@ import re
 from collections.abc import Sequence
 from datetime import date
 from statistics import median
-from typing import Literal, TypedDict
+from typing import Literal
+
+from typing_extensions import TypedDict
 
 from moviefinder.catalog.film import Film
 from moviefinder.catalog.genres import GENRES
 from moviefinder.catalog.origins import ORIGINS
+from moviefinder.language.clues import read_clues
+from moviefinder.language.text import fold, join_words
 from moviefinder.recommend import wish_words as words
 from moviefinder.recommend.film_graph import ACTOR, DIRECTOR, SURNAME, FilmGraph
-from moviefinder.search.clues import read_clues
-from moviefinder.text import fold, join_words
 
 FIRST_YEAR, LAST_YEAR, LONGEST = 1, 9999, 9999
 _SHORT, _LONG, _WELL_RATED, _RECENT_YEARS, _CLASSIC_BEFORE = 95, 140, 7.5, 10, 1980

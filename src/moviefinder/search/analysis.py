@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import Stemmer
 
-from moviefinder.text import fold
+from moviefinder.language.text import fold
 
 TERM_SPACE = 2**30
 """Term ids are below this. Stems outside the vocabulary are hashed into the room above it."""

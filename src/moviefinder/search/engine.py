@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from moviefinder.errors import ServiceError
-from moviefinder.metrics import DEGRADED
+from moviefinder.infra.metrics import DEGRADED
 from moviefinder.search.documents import Floats, Ints
 from moviefinder.search.encoders import Encoder
 from moviefinder.search.gate import description_chance, is_foreign

@@ -1,7 +1,7 @@
 """One generation of the index, open for reading."""
 
 import weakref
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +13,7 @@ from moviefinder.search.documents import Documents, map_array
 from moviefinder.search.generations import REBUILD, Manifest
 from moviefinder.search.profiles import Profiles
 from moviefinder.search.ranker import Ranker
-from moviefinder.search.store import open_store
+from moviefinder.search.store import Searchable, open_store
 from moviefinder.search.weights import Weights
 from moviefinder.settings import Settings
 from moviefinder.titles.table import TitleTable
@@ -34,7 +34,7 @@ class Index:
     """Every file is opened at once, so that it goes on working after its folder is replaced."""
 
     def __init__(self, folder: Path, settings: Settings) -> None:
-        self.folder = folder
+        self.folder: Path | None = folder
         self.manifest = Manifest.load(folder)
         self.manifest.check_against(settings)
         try:
@@ -49,8 +49,9 @@ class Index:
             self.showable[self.catalog.retired_rows()] = False
             if not settings.catalog.include_adult:
                 self.showable &= ~self.ranker.documents.adult
-            self.store = open_store(settings.qdrant, folder, self.manifest.collection)
-            opened.callback(self.store.close)
+            self.store: Searchable = opened.enter_context(
+                closing(open_store(settings.qdrant, folder, self.manifest.collection))
+            )
             if not self.manifest.collection and self.store.count() != self.manifest.films:
                 raise CatalogError(f"The index in {folder} has lost films. {REBUILD}")
             self._close = weakref.finalize(self, opened.pop_all().close)

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from moviefinder.language.clues import names_a_trait, title_mentions
 from moviefinder.search.analysis import stems
-from moviefinder.search.clues import names_a_trait, title_mentions
 from moviefinder.search.profiles import FAME
 from moviefinder.search.ranker import Ranker
 from moviefinder.titles.table import TitleTable

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from moviefinder.catalog.film import Film
+from moviefinder.language.text import sentences, shorten
 from moviefinder.search.analysis import words
 from moviefinder.search.reading import Reading
 from moviefinder.search.weights import Weights
-from moviefinder.text import sentences, shorten
 
 _ENDING_SHARE = 0.28
 _SHORTEST_WITH_AN_ENDING = 3

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from moviefinder.search.clues import Clues, Span
+from moviefinder.language.clues import Clues, Span
 from moviefinder.search.documents import TRAIT_GROUPS, TRAITS, Documents, Floats, Ints
 from moviefinder.search.matching import Matches, sparse_scores
 from moviefinder.search.profiles import FAME, VECTOR_SCALE, Profiles, film_sides

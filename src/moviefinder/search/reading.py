@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from moviefinder.search.clues import Clues, Span, read_clues
+from moviefinder.language.clues import Clues, Span, read_clues
 from moviefinder.search.documents import TRAITS, Floats, Ints
 from moviefinder.search.weights import Weights
 

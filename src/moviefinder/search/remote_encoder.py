@@ -10,9 +10,9 @@ import numpy as np
 import openai
 
 from moviefinder.errors import ConfigError, ServiceError, StorageError
-from moviefinder.llm.endpoints import OPENAI_URL
-from moviefinder.metrics import UPSTREAM_ERRORS
-from moviefinder.openai_client import Azure, openai_client
+from moviefinder.infra.metrics import UPSTREAM_ERRORS
+from moviefinder.infra.model_endpoints import OPENAI_URL
+from moviefinder.infra.openai_client import Azure, openai_client
 from moviefinder.search.documents import Floats
 from moviefinder.search.reading import unit
 from moviefinder.settings import Settings

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from moviefinder.catalog.film import Film
+from moviefinder.language.text import sentences
 from moviefinder.search.engine import Engine, Query
 from moviefinder.search.passages import Passage, TextScorer, passages_of
 from moviefinder.search.reading import Reading, read
 from moviefinder.settings import Settings
-from moviefinder.text import sentences
 
 
 @dataclass(frozen=True)

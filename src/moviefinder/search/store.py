@@ -82,7 +82,14 @@ def payload_of(film: Film) -> dict[str, Any]:
     return {"year": film.year, "genres": list(film.genres), "languages": sorted(languages)}
 
 
-class VectorStore(Protocol):
+class Searchable(Protocol):
+    def search(self, query: Vectors, limit: int, filters: Filters) -> tuple[list[int], list[int]]:
+        """The best rows by the dense vector and by the sparse one."""
+
+    def count(self) -> int: ...
+
+
+class VectorStore(Searchable, Protocol):
     """Points are numbered by catalogue row. Every failure is a `CatalogError`."""
 
     def create(self, dimensions: int) -> None: ...
@@ -93,11 +100,6 @@ class VectorStore(Protocol):
 
     def finish(self, optimise: bool) -> None:
         """Make the writes durable."""
-
-    def search(self, query: Vectors, limit: int, filters: Filters) -> tuple[list[int], list[int]]:
-        """The best rows by the dense vector and by the sparse one."""
-
-    def count(self) -> int: ...
 
     def destroy(self) -> None:
         """Delete whatever is kept outside the index's folder."""

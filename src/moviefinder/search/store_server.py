@@ -10,7 +10,7 @@ from qdrant_client.common.client_exceptions import QdrantException
 from qdrant_client.http.exceptions import ApiException, UnexpectedResponse
 
 from moviefinder.errors import CatalogError
-from moviefinder.metrics import UPSTREAM_ERRORS
+from moviefinder.infra.metrics import UPSTREAM_ERRORS
 from moviefinder.search.store import PAYLOAD_KINDS, Filters, Point, Vectors
 from moviefinder.settings.sections import QdrantSettings
 

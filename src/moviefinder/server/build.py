@@ -9,7 +9,7 @@ from typing import Any
 
 from moviefinder.errors import ConflictError, MovieFinderError
 from moviefinder.finder import MovieFinder
-from moviefinder.progress import Progress
+from moviefinder.infra.progress import Progress
 from moviefinder.server.replies import BuildState
 from moviefinder.settings import Settings
 

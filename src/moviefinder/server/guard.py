@@ -8,7 +8,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from moviefinder.metrics import REGISTRY
+from moviefinder.infra.metrics import REGISTRY
 from moviefinder.server.access import Access
 from moviefinder.server.problems import Refusal
 from moviefinder.settings import Settings

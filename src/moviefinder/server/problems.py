@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from moviefinder.errors import ConflictError, InputError, MovieFinderError, NotFoundError
-from moviefinder.text import printable, shorten
+from moviefinder.language.text import printable, shorten
 
 logger = logging.getLogger(__name__)
 

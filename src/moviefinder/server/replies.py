@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from moviefinder.dialogue.intent import Phase
+from moviefinder.understanding.intent import Phase
 
 MatchType = Literal["exact", "semantic", "none"]
 

@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -44,8 +44,18 @@ class Settings(BaseSettings):
     server: sections.ServerSettings
 
     def __init__(self, **overrides: Any) -> None:
+        self._fill(merge_layers(overrides))
+
+    @classmethod
+    def exactly(cls, tree: dict[str, Any]) -> Self:
+        """From a whole tree of values, with no file or variable read."""
+        settings = cls.__new__(cls)
+        settings._fill(tree)
+        return settings
+
+    def _fill(self, tree: dict[str, Any]) -> None:
         try:
-            super().__init__(**merge_layers(overrides))
+            super().__init__(**tree)
         except ValidationError as error:
             # The cause is dropped because it quotes the values, keys among them.
             raise ConfigError(" ".join(map(_explain, error.errors()))) from None

@@ -11,9 +11,9 @@ from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import BaseModel
 
-from moviefinder.decoding import decode_text
 from moviefinder.errors import ConfigError
-from moviefinder.resources import packaged
+from moviefinder.settings.decoding import decode_text
+from moviefinder.settings.resources import packaged
 
 Tree = dict[str, Any]
 
@@ -35,12 +35,16 @@ _USUAL_VARIABLES = {
 }
 
 
+def defaults() -> Tree:
+    return _read_yaml(packaged("config.yaml"))
+
+
 def merge_layers(arguments: Tree) -> Tree:
     dotenv = _read_dotenv(Path(".env"))
     overrides = merge(merge(_from_variables(dotenv), _from_variables(os.environ)), arguments)
     home = overrides.get("home") or user_data_path("moviefinder", appauthor=False)
     overrides["home"] = home = Path(home).expanduser().absolute()
-    tree = _read_yaml(packaged("config.yaml"))
+    tree = defaults()
     if os.path.exists(home / "config.yaml"):  # noqa: PTH110 - Path.exists raises when access is denied
         tree = merge(tree, _read_yaml(home / "config.yaml"))
     if named := overrides.setdefault("config", None):

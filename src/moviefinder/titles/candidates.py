@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from moviefinder.language.title_keys import title_words
 from moviefinder.titles.likeness import SMALL_WORDS, Name, allowed_slips
-from moviefinder.titles.normalise import title_words
 
 Encode = Callable[[Sequence[str]], NDArray[np.float32]]
 

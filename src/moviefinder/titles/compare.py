@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from moviefinder.errors import InputError
-from moviefinder.metrics import TITLE_MATCHES
-from moviefinder.text import printable
+from moviefinder.infra.metrics import TITLE_MATCHES
+from moviefinder.language.text import printable
+from moviefinder.language.title_keys import title_key
 from moviefinder.titles.judge import Hearing
 from moviefinder.titles.matcher import MatchType, TitleMatcher, film_json
-from moviefinder.titles.normalise import title_key
 from moviefinder.titles.pairing import Item, Score, Shelf, exactness, meaning, score
 from moviefinder.titles.query import MAX_TITLE_CHARS
 

@@ -4,11 +4,11 @@ import hashlib
 import json
 from typing import NamedTuple, Protocol
 
-from moviefinder.cache import Cache
-from moviefinder.metrics import CACHE_LOOKUPS
+from moviefinder.infra.cache import Cache
+from moviefinder.infra.metrics import CACHE_LOOKUPS
+from moviefinder.language.text import fold
+from moviefinder.language.title_keys import spelling
 from moviefinder.settings.sections import TitleSettings
-from moviefinder.text import fold
-from moviefinder.titles.normalise import spelling
 
 
 class Judgement(NamedTuple):

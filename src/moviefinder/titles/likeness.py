@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, Indel
 
-from moviefinder.titles.normalise import spelling, title_words
+from moviefinder.language.title_keys import spelling, title_words
 
 SMALL_WORDS = frozenset("the a an and of n la le les l el il los las der die das".split())
 _SHORT_FORMS = {"doctor": "dr", "mister": "mr", "versus": "vs", "v": "vs", "saint": "st"}

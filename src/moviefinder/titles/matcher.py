@@ -1,20 +1,22 @@
 """Match typed names to the catalogue: exactly where possible, and by likeness for the rest."""
 
+import copy
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from functools import cache as cache_call
+from typing import Any, Literal, NamedTuple, Self
 
-from moviefinder.cache import Cache
 from moviefinder.catalog.film import Film, enwiki_id
 from moviefinder.catalog.storage import Catalog
 from moviefinder.errors import InputError
-from moviefinder.metrics import TITLE_MATCHES
+from moviefinder.infra.cache import Cache
+from moviefinder.infra.metrics import TITLE_MATCHES
+from moviefinder.language.title_keys import spelling, title_key
 from moviefinder.settings import Settings
 from moviefinder.titles.candidates import Candidates, Encode
 from moviefinder.titles.judge import Hearing, Judge
 from moviefinder.titles.likeness import NO_SUBTITLE, Name, likeness
-from moviefinder.titles.normalise import spelling, title_key
 from moviefinder.titles.query import MAX_TITLE_CHARS, Query, Reading, parse_query
 from moviefinder.titles.table import TitleTable
 
@@ -90,8 +92,14 @@ class TitleMatcher:
         self._table = table
         self._cache = cache
         self._judge = judge
-        self._known: _Known | None = None
+        self._known = cache_call(self._read_names)
         self._lock = threading.Lock()
+
+    def judged_by(self, judge: Judge | None) -> Self:
+        """The same matcher, which shares all that it has loaded, with another judge."""
+        matcher = copy.copy(self)
+        matcher._judge = judge
+        return matcher
 
     def match(self, query: str, year: int | None = None) -> TitleMatch:
         return self.match_many([(query, year)])[0]
@@ -225,18 +233,19 @@ class TitleMatcher:
 
     def _load(self) -> _Known:
         with self._lock:
-            if self._known is None:
-                names = sorted(self.catalog.names(), key=lambda name: -name.rating_count)
-                titles = [title for name in names for title in (name.title, *name.other_titles)]
-                owners = [name for name in names for _ in range(1 + len(name.other_titles))]
-                years = [name.year for name in owners]
-                # A small catalogue, such as the starter, holds nothing but films worth naming.
-                small = len(names) <= _FAMOUS_FILMS
-                best = [name for name in names[:_FAMOUS_FILMS] if small or name.rating_count]
-                famous = sum(1 + len(name.other_titles) for name in best)
-                rows = [name.row for name in owners]
-                self._known = _Known(Candidates(titles, years), rows, years, famous)
-            return self._known
+            return self._known()
+
+    def _read_names(self) -> _Known:
+        names = sorted(self.catalog.names(), key=lambda name: -name.rating_count)
+        titles = [title for name in names for title in (name.title, *name.other_titles)]
+        owners = [name for name in names for _ in range(1 + len(name.other_titles))]
+        years = [name.year for name in owners]
+        # A small catalogue, such as the starter, holds nothing but films worth naming.
+        small = len(names) <= _FAMOUS_FILMS
+        best = [name for name in names[:_FAMOUS_FILMS] if small or name.rating_count]
+        famous = sum(1 + len(name.other_titles) for name in best)
+        rows = [name.row for name in owners]
+        return _Known(Candidates(titles, years), rows, years, famous)
 
 
 def _year_gap(film: Film, reading: Reading) -> float:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from moviefinder.language.title_keys import spelling
 from moviefinder.titles.candidates import Candidates
 from moviefinder.titles.likeness import NO_SUBTITLE, Name, likeness
 from moviefinder.titles.matcher import MEANING_SHARE, TitleMatcher
-from moviefinder.titles.normalise import spelling
 from moviefinder.titles.query import Reading, parse_query
 
 _SAME_FILM = 0.97

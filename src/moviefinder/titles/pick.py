@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rapidfuzz.distance import OSA
 
 from moviefinder.catalog.film import Film
+from moviefinder.language.title_keys import spelling
 from moviefinder.titles.likeness import Name, allowed_slips, likeness
-from moviefinder.titles.normalise import spelling
 from moviefinder.titles.query import parse_query
 
 _SURE = 0.85

@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from moviefinder.text import printable
+from moviefinder.language.text import printable
 
 MAX_TITLE_CHARS = 500
 

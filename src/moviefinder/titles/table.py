@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moviefinder.catalog.storage import FilmName
-from moviefinder.titles.normalise import title_key
+from moviefinder.language.title_keys import title_key
 
 _FILE = "titles.npy"
 

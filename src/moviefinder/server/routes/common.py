@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.responses import JSONResponse
 
-from moviefinder.candidates import Candidates
 from moviefinder.finder import MovieFinder
+from moviefinder.search.candidates import Candidates
 from moviefinder.server.access import Caller
 
 

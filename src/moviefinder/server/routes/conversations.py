@@ -9,11 +9,11 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import BaseModel, Field
 
+from moviefinder.language.text import checked_text
 from moviefinder.server import replies
 from moviefinder.server.problems import Refusal
 from moviefinder.server.routes.common import Finder, User
 from moviefinder.server.turns import Turns
-from moviefinder.text import checked_text
 
 router = APIRouter(prefix="/conversations", tags=["Conversations"])
 

@@ -7,9 +7,9 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from moviefinder.finder import MAX_LIMIT
+from moviefinder.language.text import checked_text
 from moviefinder.server import replies
 from moviefinder.server.routes.common import Finder, listed
-from moviefinder.text import checked_text
 
 router = APIRouter(tags=["Films"])
 

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from moviefinder.metrics import REGISTRY
+from moviefinder.infra.metrics import REGISTRY
 from moviefinder.server import replies
 from moviefinder.server.problems import Refusal
 from moviefinder.server.routes.common import Finder, User

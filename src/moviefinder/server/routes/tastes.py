@@ -8,10 +8,10 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from moviefinder.errors import InputError
-from moviefinder.library.tastes import Kind
 from moviefinder.recommend.request import MAX_LIMIT
 from moviefinder.server import replies
 from moviefinder.server.routes.common import Finder, User, listed
+from moviefinder.tastes.store import Kind
 
 router = APIRouter(tags=["Recommendations"])
 

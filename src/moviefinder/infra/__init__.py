@@ -1,0 +1,1 @@
+"""Plumbing: the database, the cache, clients, metrics and tracing."""

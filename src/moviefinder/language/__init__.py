@@ -1,0 +1,1 @@
+"""Words, dates and titles as text."""

@@ -1,1 +1,0 @@
-"""What users bring: their tastes, their viewing histories and films of their own."""
