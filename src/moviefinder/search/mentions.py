@@ -80,3 +80,10 @@ def _of_year(rows: list[int], year: int, ranker: Ranker) -> list[int]:
     years = ranker.documents.years
     exact = [row for row in rows if years[row] == year]
     return exact or [row for row in rows if abs(years[row] - year) == 1]
+
+
+def is_famous_title(text: str, titles: TitleTable, ranker: Ranker) -> bool:
+    """Nearly any few words are some obscure film's title."""
+    rows = titled(text, titles, ranker)
+    fame = ranker.profiles.fame[rows, :_COUNTS].sum(1) + 2 * ranker.documents.promoted[rows]
+    return bool(fame.max(initial=0) >= _KNOWN_ENOUGH)

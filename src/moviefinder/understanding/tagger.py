@@ -1,0 +1,143 @@
+"""Cut a message into parts, and say what each does: the keyless reader's model.
+
+datasets/messages/README.md lists the acts, and what is marked inside a part.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moviefinder.language.text import fold
+from moviefinder.language.transformer import Pieces, Transformer
+
+WEIGHTS = Path(__file__).with_name("reader.onnx")
+SCENES = ("discovery", "refinement", "qa", "recommendation", "ended")
+FILLER = "filler"
+MARKS = ("none", "film", "film goes on", "thing", "thing goes on")
+HINTS = 6
+# Of a long message only the two ends are read, so that the time has a bound.
+_HEAD, _TAIL, _PIECES_A_WORD = 52, 20, 5
+_WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)*|([^\w\s])\1*|\n+")
+_SPOKEN = {"\n": ".", "\u2019": "'", "👍": "yes", "✅": "yes", "👎": "no", "❌": "no"}
+_SMALL_WORDS = frozenset("the a an of and in on to it is i".split())
+
+
+@dataclass(frozen=True)
+class Part:
+    act: str
+    text: str
+    films: tuple[str, ...] = ()
+    """The words that mention each film."""
+    things: tuple[str, ...] = ()
+    chance: float = 1.0
+
+
+class Encoded(NamedTuple):
+    words: list[re.Match[str]]
+    """Those that the model reads."""
+    starts: list[int]
+    """The first piece of each."""
+    pieces: list[int]
+    hints: list[int]
+
+
+def encode(text: str, phase: str, titles: Sequence[str], is_title: bool, pieces: Pieces) -> Encoded:
+    """The model sees the phase, capitals, and which words are in the titles on show."""
+    words = list(_WORD.finditer(text))
+    if len(words) > _HEAD + _TAIL:
+        words = words[:_HEAD] + words[-_TAIL:]
+    scene = 1 + SCENES.index(phase) + len(SCENES) * is_title
+    encoded = Encoded(words, [], [pieces.ids["[CLS]"], pieces.ids[f"[unused{scene}]"]], [0, 0])
+    for word, hint in zip(words, _in_titles([w[0] for w in words], titles), strict=True):
+        spelt = _SPOKEN.get(word[0][0]) or (word[1] or word[0]).replace("\u2019", "'")
+        ids = pieces.of_word(spelt)[:_PIECES_A_WORD]
+        encoded.starts.append(len(encoded.pieces))
+        encoded.pieces.extend(ids)
+        encoded.hints.extend([hint + 3 * word[0].istitle()] * len(ids))
+    encoded.pieces.append(pieces.ids["[SEP]"])
+    encoded.hints.append(0)
+    return encoded
+
+
+def tag(text: str, phase: str, titles: Sequence[str] = (), is_title: bool = False) -> list[Part]:
+    """`is_title` says that the whole text is the title of a well-known film."""
+    model = _model()
+    words, starts, pieces, hints = encode(text, phase, titles, is_title, model.pieces)
+    if not words:
+        return []
+    acts, breaks, marks = (each[starts] for each in model.run({"pieces": pieces, "hints": hints}))
+    acts = acts - np.logaddexp.reduce(acts, 1, keepdims=True)
+    parts = []
+    for first, last in pairwise(_cuts(acts, breaks)):
+        chances = np.exp(acts[first:last]).mean(0)
+        end = words[last].start() if last < len(words) else len(text)
+        films, things = (
+            _marked(text, words[first:last], marks[first:last].argmax(1), MARKS.index(kind))
+            for kind in ("film", "thing")
+        )
+        said = text[words[first].start() : end].strip()
+        parts.append(
+            Part(model.labels[chances.argmax()], said, films, things, float(chances.max()))
+        )
+    return parts
+
+
+@cache
+def _model() -> Transformer:
+    return Transformer(WEIGHTS)
+
+
+def _in_titles(words: list[str], titles: Sequence[str]) -> list[int]:
+    """2 within a whole title, 1 for another word of one."""
+
+    def plain(word: str) -> str:
+        return fold(word).replace("'", "")
+
+    said = [(place, plain(word)) for place, word in enumerate(words) if word[0].isalnum()]
+    hints = [0] * len(words)
+    for title in titles:
+        own = [plain(word[0]) for word in _WORD.finditer(title) if word[0][0].isalnum()]
+        own = own[1:] if own[:1] == ["the"] and own[1:] else own
+        for at, (place, word) in enumerate(said):
+            if word in own and word not in _SMALL_WORDS:
+                hints[place] = max(hints[place], 1)
+            if [word for _, word in said[at : at + len(own)]] == own:
+                for inside, _ in said[at : at + len(own)]:
+                    hints[inside] = 2
+    return hints
+
+
+def _cuts(acts: NDArray[np.float32], breaks: NDArray[np.float32]) -> list[int]:
+    """Where the parts start, by Viterbi's search: a new one earns the log odds of a break."""
+    best, starts = acts[0], np.zeros(acts.shape[1], int)
+    last_start = [0]
+    for place in range(1, len(acts)):
+        anew = best.max() + breaks[place]
+        starts = np.where(anew > best, place, starts)
+        best = np.maximum(best, anew) + acts[place]
+        last_start.append(int(starts[best.argmax()]))
+    cuts = [len(acts)]
+    while cuts[0]:
+        cuts.insert(0, last_start[cuts[0] - 1])
+    return cuts
+
+
+def _marked(
+    text: str, words: list[re.Match[str]], marks: NDArray[np.intp], opening: int
+) -> tuple[str, ...]:
+    spans: list[list[int]] = []
+    is_open = False
+    for word, mark in zip(words, marks.tolist(), strict=True):
+        if mark == opening + 1 and is_open:
+            spans[-1][1] = word.end()
+        elif mark in (opening, opening + 1):
+            spans.append([word.start(), word.end()])
+        is_open = mark in (opening, opening + 1)
+    return tuple(text[start:end] for start, end in spans)

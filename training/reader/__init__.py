@@ -1,0 +1,1 @@
+"""Fine-tune the transformer that reads messages."""
