@@ -157,3 +157,125 @@ server:
   max_upload_mb: 20
   requests_per_minute: 240 # for each user
   limit_loopback: false    # whether the rate limit holds on a loopback server without tokens
+
+advanced:                  # tuning values; no change here needs `setup` or training
+  ranking:
+    answered_depth: 6           # times search.depth, once a question has been answered
+    sharpness: 1.05             # scales the ranker's logits, which training leaves a little flat
+    tail_share: 0.3             # of the chance left over, what films past search.rerank_depth get
+    title_odds: 2.5             # log odds that a typed title means a film of that title
+    title_fame: [0.3, 0.3, 2.5]  # among namesakes, the weights of times asked for, trained on and rated
+    title_first: 1.5            # among namesakes, the bonus of the first one found
+  mentions:
+    min_fame: 1.3               # a film less known is not taken as named in "like X" or "not X"
+    promoted_fame: 2            # added to the fame of a film with a synopsis, the starter's or your own
+    max_lower_case: 0.5         # a lone word more often in lower case than this is no title
+  questions:
+    candidates: 150             # films that a question should tell apart
+    tempering: 0.7              # exponent on their chances; lower looks further down the list
+    min_gain: 0.03              # in nats; a question that would tell less is not asked
+    mistakes: 0.1               # how often an answer on era, genre or language is wrong
+    next_era: 0.07              # how well a neighbouring era fits, the right one being 1
+    yes_if_in_plot: 0.88        # the chance of a yes to something that the plot mentions
+    yes_if_not_in_plot: 0.15    # and to something that it leaves out
+    full_plot_terms: 120        # the silence of a shorter plot counts for less
+  passages:
+    ending_share: 0.28          # of a plot's sentences, the last ones, which count as spoilers
+    ending_from: 3              # a plot of fewer sentences has no ending
+    min_closeness: 0.45         # how close a related word must be to count as a match
+    highlight_share: 0.25       # of the weightiest word, what a word needs to be highlighted
+    further_share: 0.25         # of the best sentence's match, what a further one must add
+    sentence_chars: 400         # evidence is cut to this length
+    films_with_evidence: 20     # films further down a list come without evidence and facts
+  retrieval:
+    film_weight: 0.6            # the relevance that a certain film lends all its passages
+    film_exponent: 0.5          # on the film's chance; lower favours less likely films
+    lead_factor: 2              # times retrieval.min_relevance, for a sentence of the lead
+  opinion:
+    say: 2.0                    # a fully trusted model's say, the ranker's being 1
+    surest: 0.97                # the most that a model's chances add up to
+    sure_enough: 0.5            # a pick this likely makes the text count as a description
+    sure_places: 10             # the search's best films, which the re-ranker always sees
+    extract_sentences: 2        # of each plot, for the re-ranker
+    untranslated_films: 10      # kept from the search in the user's own language
+    untranslated_share: 0.1     # the say of that search
+    planned_share: 0.15         # the say of the planner's query
+    planned_gain: 3.0           # the most that it multiplies a film's chance by, in that share
+  quiz:
+    pool: 100                   # films from the far end of the search that it draws on
+    questions: 3                # plots that a model must name to earn trust
+    min_right: 2                # fewer right answers earn none
+    min_chars: 150              # a shorter plot is not used
+    max_chars: 420              # a longer one is cut
+    trust: [1.0, 0.75]          # after no mistake, one, and so on; then none
+    trust_from_list: [1.0, 0.1]  # the same when picking from a list, where luck helps
+  titles:
+    alternatives: 5             # namesakes or near misses that come with a match
+    min_confidence: 0.5         # a less likely film is not even a near miss
+    rival_margin: 0.1           # a film this close to the match is an alternative
+    meaning_share: 0.8          # of a cosine; keeps like meanings alone under match_threshold
+    namesake_confidence: 0.8    # of an obscure namesake whose year is not quite right
+    known_ratings: 100          # a film with fewer ratings is obscure
+    famous_films: 10000         # the most rated films, which a rough spelling is expected to mean
+    same_title: 4               # times a namesake's fame, if the title is its main one
+    same_spelling: 8            # and if it is spelt as typed
+    longer_typed: 0.1           # and if more was typed; people drop "The" and seldom add it
+    lead_chars: 500             # of an article's lead, worth one rating in fame
+    plot_chars: 4000            # the same of its plot
+  selection:
+    want_to_see: 0.6            # the value of that mark, a like being 1
+    few_signals: 3              # up to this many marked films, a list is of similar films
+    spare: 40                   # films beyond the limit that variety chooses from
+    live_spare: 60              # the same when TMDB must check the wishes
+    live_batch: 15              # films checked at once
+    live_surplus: 2             # times the limit; checking stops when this many have passed
+    anchors: 12                 # the latest and the nearest liked films that reasons may cite
+    trending_standing: 0.7      # the least fame and quality that a trending film counts as having
+    topic_tagged: 20            # with fewer films tagged with a topic, plots are searched too
+    topic_films: 400            # the most that this search adds
+    topic_closeness: 0.55       # of the nearest plot's cosine, what the others need
+  variety:
+    window: 2                   # earlier films of the list that each is compared with
+    gap_to: 20                  # costs are shares of the gap from the second film to this one
+    same_genres: {for_me: 0, similar: 0.1, trending: 1}  # the cost of a neighbour's genres
+    same_decade: 0.5            # of that, the cost of its decade
+    same_director: 0.3          # the cost of its director
+    stray_sequel: 0.6           # the cost of a numbered sequel to none of the seeds
+    other_language: 0.4         # the cost of lacking a seed's language, English apart
+    poor: 0.6                   # the cost of being poorly rated
+    poor_stars: 3.1             # poor is under this, out of 5,
+    poor_margin: 0.5            # and this far under the seed
+    tones:                      # the cost of a genre that only one of film and seed has
+      documentary: 1.5
+      horror: 0.8
+      comedy: 0.8
+      animation: 0.5
+      family: 0.4
+      action: 0.4
+      war: 0.4
+      western: 0.4
+    kin_plot: 0.75              # the plot likeness that makes two films one series
+    kin_plot_with_people: 0.6   # the same when they share kin_some_people
+    kin_plot_with_title: 0.4    # the same when their titles start alike
+    kin_some_people: 2          # of directors and cast
+    kin_many_people: 5          # sharing this many is enough by itself
+  reasons:
+    shown: 2                    # for each film, the strongest first
+    min_fans: 4                 # people who must have liked both films,
+    fans_over_chance: 1.5       # and how many times more than by chance
+    like_plot: 0.5              # the likeness at which plots are called close
+    series_plot: 0.5            # the likeness at which like titles are called a series
+    series_people: 2            # the people whom those must share as well
+    billed: 6                   # the leading actors who count
+    popular_from: 2000          # ratings that make a film "popular"
+    series: 5                   # the strength of a shared series
+    director: 4                 # of a shared director
+    cast: 2.2                   # of shared actors,
+    per_actor: 0.6              # plus this for each one named
+    plot: 4.5                   # of a close plot, times the likeness
+    themes: 0.5                 # of shared genres and themes,
+    per_theme: 0.5              # plus this for each one named
+    fans: 2                     # of shared fans,
+    per_surprise: 0.25          # plus this for each standard deviation over chance,
+    max_surprise: 1.4           # up to this
+    per_anchor: 0.005           # taken off for each weightier film that the list starts from

@@ -28,7 +28,9 @@ def main(argv):
         films = [engine.index.catalog.at(row) for row in ranking.rows[:TOP]]
         # No order of a list that lacks the answer can be better than another.
         if any(right := [film.film_id == query["answer"] for film in films]):
-            scorer = TextScorer(ranking.reading, engine.index.ranker.weights)
+            scorer = TextScorer(
+                ranking.reading, engine.index.ranker.weights, engine.settings.advanced.passages
+            )
             texts = [" ".join([f.label, *scorer.evidence(f, 4, True).sentences]) for f in films]
             scores, milliseconds = timed(model.predict, [(query["text"], text) for text in texts])
             lists.append((np.log(ranking.confidences[:TOP]), scores, right))

@@ -15,6 +15,8 @@ from moviefinder.search.points import TEXT_BOOST
 from moviefinder.search.profiles import FAME, VECTOR_SCALE, film_sides
 from moviefinder.search.ranker import Ranker
 from moviefinder.search.reading import ERAS, Reading, read
+from moviefinder.settings.advanced import MentionTuning
+from moviefinder.settings.layers import defaults
 from moviefinder.titles.table import TitleTable
 from training.examples import Example
 
@@ -80,6 +82,8 @@ def ranker_lists(
     ranker: Ranker, titles: TitleTable, counts: Any, examples: Sequence[Example], vary: bool
 ) -> Lists:
     """With `vary`, some lists lose their ratings, as in a catalogue built without MovieLens."""
+    # The shipped values, so that the weights do not depend on the trainer's own settings.
+    mentions = MentionTuning(**defaults()["advanced"]["mentions"])
     unrated = replace(ranker, has_ratings=False)
     tables, targets = [], []
     pools = candidate_pools(ranker, counts, examples, _DEPTH)
@@ -87,7 +91,7 @@ def ranker_lists(
         reader = unrated if vary and number % _WITHOUT_RATINGS == 0 else ranker
         inputs = reader.blend_inputs(reading, rows)
         best = _best(inputs @ ranker.weights.blend, LIST_SIZE)
-        hints = find_mentions(example.text, titles, ranker).likened
+        hints = find_mentions(example.text, titles, ranker, mentions).likened
         tables.append(reader.features(reading, rows[best], inputs[best], hints).astype(np.float16))
         targets.append([*rows[best].tolist(), example.row].index(example.row))
     return Lists(np.stack(tables), np.array(targets))

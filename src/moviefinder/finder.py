@@ -121,7 +121,9 @@ class MovieFinder:
         """A film's facts, live where a service is configured, and its plot."""
         if not (film := self._services.find_film(film_id)):
             raise NotFoundError(f"No film has the id {shorten(film_id, 60)!r}.")
-        return film_details(film, self._services.metadata, spoilers)
+        return film_details(
+            film, self._services.metadata, spoilers, self.settings.advanced.passages
+        )
 
     @cached_property
     def retrieval_tool(self) -> "BaseTool":

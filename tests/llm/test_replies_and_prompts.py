@@ -9,6 +9,10 @@ from moviefinder.llm.opinion import blended, opinion_of
 from moviefinder.llm.prompts import clip_all, history, size
 from moviefinder.llm.quiz import Quiz, set_quiz
 from moviefinder.llm.replies import as_chance, first_object, spoken
+from moviefinder.settings.advanced import AdvancedSettings
+from moviefinder.settings.layers import defaults
+
+ADVANCED = AdvancedSettings(**defaults()["advanced"])
 
 
 @pytest.mark.parametrize(
@@ -64,17 +68,18 @@ def test_history_is_bounded_and_holds_no_tool_calls():
 )
 def test_a_blend_is_still_a_probability(weights, picks, share):
     ranked = {str(n): weight / max(sum(weights), 1) for n, weight in enumerate(weights)}
-    chances = blended(ranked, opinion_of(picks, 1)["chances"], share)
+    chances = blended(ranked, opinion_of(picks, 1, ADVANCED.opinion)["chances"], share)
     assert min(chances.values()) >= 0
     assert sum(chances.values()) <= 1 + 1e-6
 
 
 def test_one_right_answer_earns_no_trust():
     film = Film("a", "A")
-    quiz = Quiz([film] * 3, ["?"] * 3)
+    quiz = Quiz([film] * 3, ["?"] * 3, ADVANCED.quiz)
     assert [quiz.trust([True] * right) for right in range(4)] == [0, 0, 0.75, 1]
     assert [quiz.trust([True] * right, from_list=True) for right in (2, 3)] == [0.1, 1]
-    assert Quiz([film], ["?"]).trust([True]) == Quiz([], []).trust([]) == 0
+    assert Quiz([film], ["?"], ADVANCED.quiz).trust([True]) == 0
+    assert Quiz([], [], ADVANCED.quiz).trust([]) == 0
 
 
 def test_a_quiz_gives_away_no_name_shown_sentence_or_private_film():
@@ -82,7 +87,7 @@ def test_a_quiz_gives_away_no_name_shown_sentence_or_private_film():
         "A seen line. Eva Ångström (Ann Lee) sails to Oslo with a goat. " + "The goat sings. " * 12
     )
     films = [Film("own", "Own", plot=plot, plot_source="user"), Film("a", "A", plot=plot)]
-    quiz = set_quiz(films, 3000, {"a": ["A seen line."]})
+    quiz = set_quiz(films, 3000, ADVANCED, {"a": ["A seen line."]})
     assert quiz.films == films[1:]
     assert quiz.questions[0].startswith("X sails to X with a goat. The goat sings.")
 

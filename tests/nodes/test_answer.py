@@ -65,7 +65,7 @@ def test_the_ending_reaches_the_model_only_when_asked_for(question, is_told):
     script = Script(qa=using("read_plot", {"part": "ending"}, "It is about a shark."))
     services = scripted(script)
     reply_to(question, services)
-    last = plot_sentences(film_named(services, "Jaws"))[0][-1]
+    last = plot_sentences(film_named(services, "Jaws"), services.settings.advanced.passages)[0][-1]
     assert any(last in call.text for call in script.calls) == is_told
 
 

@@ -62,7 +62,7 @@ def test_the_model_sees_three_films_and_no_ending():
     services = scripted(script)
     present(shown(services), services)
     [call] = script.calls
-    lines, _ = plot_sentences(film_named(services, "Jaws"))
+    lines, _ = plot_sentences(film_named(services, "Jaws"), services.settings.advanced.passages)
     assert len(call.data["films"]) == 3
     assert lines[0] in call.data["films"][0]["plot"]
     assert lines[-1] not in call.data["films"][0]["plot"]

@@ -9,7 +9,7 @@ VAGUE = "a boy makes a strange friend"
 def questions(engine, text, asked=(), answers=(), count=2):
     ranking = engine.search(Query(text, answers=answers))
     arguments = (ranking.reading, ranking.rows, ranking.confidences, asked, answers, count)
-    return choose_questions(engine.index.ranker, *arguments)
+    return choose_questions(engine.index.ranker, *arguments, engine.settings.advanced.questions)
 
 
 def all_questions(engine, text, answers=()):
@@ -43,9 +43,12 @@ def test_the_question_is_one_that_splits_the_candidates(engine):
     rows = [engine.index.titles.rows(title)[0] for title in ("The Iron Giant", "The Matrix")]
     others = set(topics()) - {"era", "trait:animation", "trait:western"}
     arguments = (ranking.reading, rows, ranking.confidences[[0, 0]], others, [], 2)
-    assert [each["id"] for each in choose_questions(engine.index.ranker, *arguments)] == [
-        "trait:animation"
-    ]
+    assert [
+        each["id"]
+        for each in choose_questions(
+            engine.index.ranker, *arguments, engine.settings.advanced.questions
+        )
+    ] == ["trait:animation"]
 
 
 @pytest.mark.parametrize("answer", [("era", "1970s"), ("genre", "horror"), ("plot:funeral", "yes")])

@@ -5,11 +5,14 @@ from typing import Any
 from moviefinder.catalog.film import Film
 from moviefinder.metadata.service import Metadata
 from moviefinder.search.passages import plot_sentences
+from moviefinder.settings.advanced import PassageTuning
 
 
-def film_details(film: Film, metadata: Metadata, spoilers: bool) -> dict[str, Any]:
+def film_details(
+    film: Film, metadata: Metadata, spoilers: bool, tuning: PassageTuning
+) -> dict[str, Any]:
     [facts], notices = metadata.facts([film])
-    lines, ending = plot_sentences(film)
+    lines, ending = plot_sentences(film, tuning)
     return {
         "film_id": film.film_id,
         "title": film.title,

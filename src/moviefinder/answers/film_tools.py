@@ -61,7 +61,7 @@ class FilmTools:
 
     def read_plot(self, part: Literal["story", "ending"] = "story") -> str:
         """Read the film's story up to its ending, or read the ending."""
-        lines, ending = plot_sentences(self.film)
+        lines, ending = plot_sentences(self.film, self._inquiry.settings.advanced.passages)
         if part == "ending" and not self.spoilers:
             return 'The ending is withheld. The user can ask "how does it end?" to hear it.'
         told = lines[ending:][-_ENDING_SENTENCES:] if part == "ending" else lines[:ending]

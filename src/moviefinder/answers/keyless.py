@@ -8,6 +8,7 @@ from moviefinder.language.text import fold, join_words, shorten
 from moviefinder.metadata.facts import Facts
 from moviefinder.search.passages import plot_sentences
 from moviefinder.search.retrieval import Retriever
+from moviefinder.settings.advanced import PassageTuning
 
 _TOPICS = {
     "director": r"\bdirect(?:or|ors|ed|s)\b|who made (?:it|this|the film)",
@@ -77,7 +78,7 @@ def answer_directly(inquiry: Inquiry) -> str:
     if _UNKNOWABLE.search(_plain(question)):
         return _from_lead(question, film, retriever)
     if "ending" in topics and spoilers:
-        lines, ending = plot_sentences(film)
+        lines, ending = plot_sentences(film, inquiry.settings.advanced.passages)
         if ending == len(lines):
             return f"I don't know how {film.label} ends: I have too little of its plot.{_see(film)}"
         return f"Spoilers. {' '.join(lines[ending:][-8:])}\n\n{_plot_source(film)}"
@@ -88,12 +89,12 @@ def answer_directly(inquiry: Inquiry) -> str:
         source = " ".join(known["credits"]) or f"Source: the catalogue.{_see(film)}"
         return f"{told}\n\n{source}"
     if topics:
-        return _summary(film)
+        return _summary(film, inquiry.settings.advanced.passages)
     return _from_plot(question, film, retriever, spoilers)
 
 
-def _summary(film: Film) -> str:
-    lines, ending = plot_sentences(film)
+def _summary(film: Film, tuning: PassageTuning) -> str:
+    lines, ending = plot_sentences(film, tuning)
     if not lines:
         return f"I have no plot for {film.label}.{_see(film)}"
     opening = lines[:1]

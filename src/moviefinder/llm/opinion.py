@@ -5,13 +5,11 @@ from typing import TypeVar
 
 from typing_extensions import TypedDict
 
+from moviefinder.settings.advanced import OpinionTuning
+
 Key = TypeVar("Key")
 Chances = dict[str, float]
 """By film id. What they leave of 1 is the chance that the film is none of them."""
-
-# At full trust and a weight of 1, the model has this many times the ranker's say.
-_SAY = 2.0
-_SUREST = 0.97
 
 
 class Opinion(TypedDict):
@@ -19,17 +17,17 @@ class Opinion(TypedDict):
     trust: float
 
 
-def opinion_of(picks: Iterable[tuple[str, float]], trust: float) -> Opinion:
+def opinion_of(picks: Iterable[tuple[str, float]], trust: float, tuning: OpinionTuning) -> Opinion:
     """A film counts once, and the chances are scaled down should they add up to certainty."""
     chances: Chances = {}
     for film_id, chance in picks:
         chances.setdefault(film_id, chance)
-    scale = _SUREST / max(sum(chances.values()), _SUREST)
+    scale = tuning.surest / max(sum(chances.values()), tuning.surest)
     return Opinion(chances={key: scale * each for key, each in chances.items()}, trust=trust)
 
 
-def share_of(opinion: Opinion, weight: float) -> float:
-    say = _SAY * weight * opinion["trust"]
+def share_of(opinion: Opinion, weight: float, tuning: OpinionTuning) -> float:
+    say = tuning.say * weight * opinion["trust"]
     return say / (1 + say)
 
 

@@ -12,12 +12,8 @@ from moviefinder.catalog.film import Film
 from moviefinder.llm.prompts import clip
 from moviefinder.search.analysis import STOP_WORDS
 from moviefinder.search.passages import plot_sentences
+from moviefinder.settings.advanced import AdvancedSettings, QuizTuning
 
-QUESTIONS = 3
-LONGEST_QUESTION = 420
-_SHORTEST_QUESTION = 150
-_TRUST_BY_MISTAKES = (1.0, 0.75)
-_TRUST_FROM_A_LIST = (1.0, 0.1)  # Picking from a list, a weak model now and then gets two right.
 _CAPITALISED = re.compile(r"\b[^\W\d_a-z][\w.-]*(?<![.-])")
 _ASIDE = re.compile(r"\s*\([^)]*\)")
 
@@ -26,28 +22,37 @@ _ASIDE = re.compile(r"\s*\([^)]*\)")
 class Quiz:
     films: list[Film]
     questions: list[str]
+    tuning: QuizTuning
 
     def trust(self, right: Iterable[bool], from_list: bool = False) -> float:
         """From 0 to 1. A single right answer may be luck."""
         score = sum(right)
         mistakes = len(self.films) - score
-        is_passed = score >= 2 and mistakes < len(_TRUST_BY_MISTAKES)
-        scale = _TRUST_FROM_A_LIST if from_list else _TRUST_BY_MISTAKES
+        scale = self.tuning.trust_from_list if from_list else self.tuning.trust
+        is_passed = score >= self.tuning.min_right and mistakes < len(scale)
         return scale[mistakes] if is_passed else 0.0
 
 
-def set_quiz(films: Iterable[Film], room: int, seen: Mapping[str, Sequence[str]] = {}) -> Quiz:
+def set_quiz(
+    films: Iterable[Film],
+    room: int,
+    advanced: AdvancedSettings,
+    seen: Mapping[str, Sequence[str]] = {},
+) -> Quiz:
     """On the best-known of the films, leaving out the sentences that the model has `seen`."""
-    quiz, length = Quiz([], []), min(LONGEST_QUESTION, room // QUESTIONS - 4)
+    tuning = advanced.quiz
+    quiz, length = Quiz([], [], tuning), min(tuning.max_chars, room // tuning.questions - 4)
     published = [film for film in films if film.plot and film.plot_source != "user"]
     for film in sorted(published, key=lambda film: (-film.rating_count, film.year or 9999)):
         shown = [line.rstrip("…") for line in seen.get(film.film_id, ())]
-        lines = [line for line in plot_sentences(film)[0] if not line.startswith(tuple(shown))]
+        plot, _ = plot_sentences(film, advanced.passages)
+        lines = [line for line in plot if not line.startswith(tuple(shown))]
+        # Taking out names and asides shortens the text, so more is read than will be kept.
         question = _nameless(" ".join(lines)[: 3 * length], film)
-        if len(question) >= _SHORTEST_QUESTION:
+        if len(question) >= tuning.min_chars:
             quiz.films.append(film)
             quiz.questions.append(clip(question, length))
-        if len(quiz.films) == QUESTIONS:
+        if len(quiz.films) == tuning.questions:
             break
     return quiz
 

@@ -10,6 +10,7 @@ from moviefinder.llm.prompts import clip_all, size
 from moviefinder.llm.quiz import set_quiz
 from moviefinder.llm.replies import as_chance, as_list, as_text, as_whole
 from moviefinder.llm.stage import Stage
+from moviefinder.settings.advanced import AdvancedSettings
 
 _TASK = """Someone half remembers a film, and some of their "clues" may be wrong. Name up to %d \
 real films that it could be, the likeliest first, and none of "ruled_out". Then name the film of \
@@ -27,13 +28,18 @@ class Guess(NamedTuple):
 
 
 def recall(
-    stage: Stage, clues: Sequence[str], ruled_out: Sequence[str], quiz_films: Sequence[Film]
+    stage: Stage,
+    clues: Sequence[str],
+    ruled_out: Sequence[str],
+    quiz_films: Sequence[Film],
+    advanced: AdvancedSettings,
 ) -> tuple[list[Guess], float]:
     """The model's guesses, which may be invented, and how far to trust them."""
     most = stage.llm.max_proposals
     task = _TASK % most
     room = stage.room(task) - 50
-    quiz, gone = set_quiz(quiz_films, room // 4), clip_all(ruled_out[-_MOST_RULED_OUT:], room // 4)
+    quiz = set_quiz(quiz_films, room // 4, advanced)
+    gone = clip_all(ruled_out[-_MOST_RULED_OUT:], room // 4)
     data = {
         "clues": clip_all(clues, room - size(gone) - size(quiz.questions)),
         "ruled_out": gone,

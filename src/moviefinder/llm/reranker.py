@@ -10,6 +10,7 @@ from moviefinder.llm.prompts import clip, clip_all, size
 from moviefinder.llm.quiz import set_quiz
 from moviefinder.llm.replies import BadReply, as_chance, as_list, as_whole
 from moviefinder.llm.stage import Stage
+from moviefinder.settings.advanced import AdvancedSettings
 
 _TASK = """Someone half remembers a film, and some of their "clues" may be wrong. "films" is a \
 numbered list in random order, with extracts of the plots. From these and what you know of the \
@@ -26,6 +27,7 @@ def rerank(
     clues: Sequence[str],
     films: Sequence[Film],
     extracts: Callable[[Film], list[str]],
+    advanced: AdvancedSettings,
 ) -> Opinion | None:
     """`films` come in the order in which they deserve a place, should not all fit."""
     room = stage.room(_TASK) - 50
@@ -36,7 +38,7 @@ def rerank(
     # The model is to give an opinion of its own, not the ranker's order back.
     random.Random(" ".join(said)).shuffle(listed)
     shown = {film.film_id: extracts(film) for film in listed}
-    quiz = set_quiz(listed, quiz_room, shown)
+    quiz = set_quiz(listed, quiz_room, advanced, shown)
     length = min(_LONGEST_ENTRY, room // len(listed) - 4)
     entries = [
         clip(f"{n}. {clip(film.label, _LONGEST_LABEL)}: {' '.join(shown[film.film_id])}", length)
@@ -66,5 +68,5 @@ def rerank(
             raise BadReply
         answers = zip(as_list(reply.get("quiz")), quiz.films, strict=False)
         right = [id_at(each) == film.film_id for each, film in answers]
-        return opinion_of(picks, quiz.trust(right, from_list=True))
+        return opinion_of(picks, quiz.trust(right, from_list=True), advanced.opinion)
     return None

@@ -18,11 +18,6 @@ from moviefinder.search.passages import TextScorer, plot_sentences
 Key = int | str
 """A catalogue row, or the id of a film that only TMDB knows."""
 
-_SURE_PLACES = 10
-_UNTRANSLATED_SHARE = 0.1
-_PLANNED_SHARE, _PLANNED_GAIN = 0.15, 3.0
-_SURE_ENOUGH = 0.5
-
 
 class Outcome(NamedTuple):
     ranking: Ranking
@@ -40,6 +35,7 @@ def second_opinion(
     find_film: Callable[[str], Film | None],
 ) -> Outcome:
     plan, catalog = plan.copy(), engine.index.catalog
+    tuning = engine.settings.advanced.opinion
     recalled: Opinion = plan.get("recalled") or Opinion(chances={}, trust=0.0)
     english = in_english(clues, plan.get("translations", {}))
     ranking, chances, neighbours = _search(engine, query, english, plan, list(recalled["chances"]))
@@ -56,7 +52,7 @@ def second_opinion(
     if stage and ranking.is_description and not query.named and "reranked" not in plan:
         best = sorted(chances, key=lambda key: -chances[key])
         guessed = [key for key in map(key_of, recalled["chances"]) if key is not None]
-        sure = min(_SURE_PLACES, stage.llm.rerank_depth // 2)
+        sure = min(tuning.sure_places, stage.llm.rerank_depth // 2)
         keys = list(dict.fromkeys([*best[:sure], *guessed, *neighbours, *best]))
         films = list(filter(None, map(film_of, keys[: stage.llm.rerank_depth])))
         plan["reranked"] = _rerank(stage, english, films, engine, ranking)
@@ -64,16 +60,17 @@ def second_opinion(
     # The re-ranker has seen the guesses, so its word is the later one.
     reranked = plan.get("reranked")
     opinion: Opinion = reranked if reranked and reranked["trust"] else recalled
-    share = 0.0 if query.named else share_of(opinion, engine.settings.llm.rerank_weight)
+    share = 0.0 if query.named else share_of(opinion, engine.settings.llm.rerank_weight, tuning)
     keyed = ((key_of(film_id), chance) for film_id, chance in opinion["chances"].items())
     picks = {key: chance for key, chance in keyed if key is not None and share}
     chances = blended(chances, picks, share)
     rows = sorted((key for key in chances if isinstance(key, int)), key=lambda row: -chances[row])
+    is_sure = max(picks.values(), default=0) >= tuning.sure_enough
     ranking = replace(
         ranking,
         rows=np.array(rows, np.int64),
         confidences=np.array([chances[row] for row in rows], np.float32),
-        is_description=ranking.is_description or max(picks.values(), default=0) >= _SURE_ENOUGH,
+        is_description=ranking.is_description or is_sure,
     )
     outside = [
         (film, chances[key]) for key in picks if isinstance(key, str) and (film := film_of(key))
@@ -85,8 +82,9 @@ def _search(
     engine: Engine, query: Query, english: list[str], plan: Plan, guessed: list[str]
 ) -> tuple[Ranking, dict[Key, float], list[Key]]:
     """The ranking for the user's words, each row's chance, and what the planned query found."""
+    tuning = engine.settings.advanced.opinion
     text, call = "\n".join(english), plan.get("call")
-    untranslated = _best(engine, query, _SURE_PLACES) if text != query.text else {}
+    untranslated = _best(engine, query, tuning.untranslated_films) if text != query.text else {}
     planned = (
         _best(engine, replace(query, text=query_text(call)), call["neighbours"]) if call else {}
     )
@@ -98,11 +96,12 @@ def _search(
     own: dict[Key, float] = {row: each for row, each in untranslated.items() if row in chances}
     # A planner may have made its query up, so it can only favour what the user's words support.
     nudges: dict[Key, float] = {
-        row: min(each, _PLANNED_GAIN * chances[row])
+        row: min(each, tuning.planned_gain * chances[row])
         for row, each in planned.items()
         if row in chances
     }
-    chances = blended(blended(chances, own, _UNTRANSLATED_SHARE), nudges, _PLANNED_SHARE)
+    chances = blended(chances, own, tuning.untranslated_share)
+    chances = blended(chances, nudges, tuning.planned_share)
     return ranking, chances, list(nudges)
 
 
@@ -114,9 +113,11 @@ def _best(engine: Engine, query: Query, count: int) -> dict[int, float]:
 def _rerank(
     stage: Stage, clues: list[str], films: list[Film], engine: Engine, ranking: Ranking
 ) -> Opinion | None:
-    scorer = TextScorer(ranking.reading, engine.index.ranker.weights)
+    advanced = engine.settings.advanced
+    scorer = TextScorer(ranking.reading, engine.index.ranker.weights, advanced.passages)
 
     def extracts(film: Film) -> list[str]:
-        return scorer.evidence(film, 2, spoilers=True).sentences or plot_sentences(film)[0][:1]
+        evidence = scorer.evidence(film, advanced.opinion.extract_sentences, spoilers=True)
+        return evidence.sentences or plot_sentences(film, advanced.passages)[0][:1]
 
-    return rerank(stage, clues, films, extracts) if len(films) > 1 else None
+    return rerank(stage, clues, films, extracts, advanced) if len(films) > 1 else None

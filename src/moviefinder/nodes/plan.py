@@ -16,8 +16,7 @@ if TYPE_CHECKING:
     from moviefinder.llm.stage import Stage
 
 _STAGES: tuple[StageName, ...] = ("planner", "recall", "reranker", "synthesiser")
-_QUIZ_POOL = 100
-_LONGEST_TITLE = 200
+_LONGEST_TITLE = 200  # Longer text is not worth looking up.
 
 
 def plan(state: State, services: Services) -> State:
@@ -49,12 +48,13 @@ def plan(state: State, services: Services) -> State:
 def _recall(stage: "Stage", state: State, services: Services, usage: Usage) -> Opinion:
     from moviefinder.llm.recall import recall
 
-    engine = services.engine
+    engine, advanced = services.engine, services.settings.advanced
     # The far end of the search: films that change with the clues, and are not the answer.
-    rows = engine.search(Query("\n".join(state["clues"]))).rows[-_QUIZ_POOL:]
+    rows = engine.search(Query("\n".join(state["clues"]))).rows[-advanced.quiz.pool :]
     pool = [engine.index.catalog.at(row) for row in rows]
     rejected = filter(None, map(engine.index.catalog.get, state["rejected"]))
-    guesses, trust = recall(stage, state["clues"], [film.label for film in rejected], pool)
+    ruled_out = [film.label for film in rejected]
+    guesses, trust = recall(stage, state["clues"], ruled_out, pool, advanced)
     gone = {*state["rejected"], *state["passed"]}
     matcher = services.judged_matcher(usage)
     films = [_resolve(guess.title, guess.year, matcher, services, trust > 0) for guess in guesses]
@@ -63,7 +63,7 @@ def _recall(stage: "Stage", state: State, services: Services, usage: Usage) -> O
         for film, guess in zip(films, guesses, strict=True)
         if film and film.film_id not in gone
     ]
-    return opinion_of(picks, trust)
+    return opinion_of(picks, trust, advanced.opinion)
 
 
 def _resolve(

@@ -13,7 +13,7 @@ from moviefinder.search.passages import plot_sentences
 from moviefinder.services import Services
 from moviefinder.state import State, View, spent, view_of
 
-_MAX_TRIED = 100
+_MAX_TRIED = 100  # Bounds the stored state.
 
 
 def present(state: State, services: Services) -> State:
@@ -57,7 +57,8 @@ def _comparison(
         emit({"type": "text", "text": text})
 
     def plot_of(candidate: Candidate) -> str:
-        lines, ending = plot_sentences(services.film_of(candidate))
+        film = services.film_of(candidate)
+        lines, ending = plot_sentences(film, services.settings.advanced.passages)
         return " ".join(lines[:ending])
 
     best = candidates[:COMPARED]

@@ -52,6 +52,7 @@ def search(state: State, services: Services) -> State:
         state["asked"],
         state["answers"],
         limits.questions_per_turn,
+        services.settings.advanced.questions,
     )
     candidates = list(explained(engine, ranking, shown, limits.spoilers or state["spoilers"]))
     draft = drafted(

@@ -9,16 +9,11 @@ import numpy as np
 from moviefinder.search.documents import Floats, Ints
 from moviefinder.tastes.store import Kind
 
+# The index stores ratings as these values, and the blend's weights were fitted to them.
 LIKED, SEEN, DISLIKED = 1.0, 0.4, -0.3
 # Of a film's marks, the first of these counts.
-_VALUES: dict[Kind, float] = {
-    "disliked": DISLIKED,
-    "liked": LIKED,
-    "seen": SEEN,
-    "want_to_see": 0.6,
-}
-_ORDER = {kind: place for place, kind in enumerate(_VALUES)}
-_HALF_LIFE, _LASTING = 6, 0.1
+_ORDER: dict[Kind, int] = {"disliked": 0, "liked": 1, "seen": 2, "want_to_see": 3}
+_HALF_LIFE, _LASTING = 6, 0.1  # They shape the parts that the blend's weights were fitted to.
 
 
 @dataclass(frozen=True)
@@ -35,7 +30,9 @@ class Profile:
         return cls(np.array(rows, int), np.ones(len(rows), np.float32), np.zeros(len(rows), int))
 
     @classmethod
-    def of_marks(cls, marks: Iterable[Sequence[Any]], row_of: Callable[[str], int | None]) -> Self:
+    def of_marks(
+        cls, marks: Iterable[Sequence[Any]], row_of: Callable[[str], int | None], want_to_see: float
+    ) -> Self:
         """From `Tastes.marks`."""
         kinds: dict[int, Kind] = {}
         moments: dict[tuple[int, str], int] = {}
@@ -48,7 +45,8 @@ class Profile:
             elif _ORDER[kinds[row]] < _ORDER[kind]:
                 continue
             kinds[row] = kind
-        values = np.array([_VALUES[kind] for kind in kinds.values()], np.float32)
+        worth = {"disliked": DISLIKED, "liked": LIKED, "seen": SEEN, "want_to_see": want_to_see}
+        values = np.array([worth[kind] for kind in kinds.values()], np.float32)
         return cls(np.array([*kinds], int), values, np.array(when, int))
 
     @property

@@ -10,16 +10,15 @@ from moviefinder.recommend.audience import FAMILY, HORROR, audience_of
 from moviefinder.recommend.film_graph import GENRE, THEME, FilmGraph, themes_of
 from moviefinder.recommend.signals import Signals
 from moviefinder.recommend.variety import Option
-
-_SHOWN = 2
-_FEWEST_FANS, _ABOVE_CHANCE = 4, 1.5
-_LIKE_PLOT, _SAME_SERIES_PLOT = 0.5, 0.5
-_BILLED = 6
-_POPULAR_FROM = 2000
+from moviefinder.settings.advanced import ReasonTuning
 
 
 def reasons_for(
-    option: Option, anchors: Sequence[Option], signals: Signals, trending_place: int | None
+    option: Option,
+    anchors: Sequence[Option],
+    signals: Signals,
+    trending_place: int | None,
+    tuning: ReasonTuning,
 ) -> list[str]:
     """`anchors` are the films that the list starts from, the weightiest first."""
     film = option.film
@@ -31,49 +30,57 @@ def reasons_for(
         fans, chance = signals.collaborative.liked_both(option.row, rows)
     found: dict[str, tuple[float, str]] = {}
     for place, anchor in enumerate(anchors):
-        links = [*_links(option, anchor, signals.graph)]
-        if fans[place] >= max(_FEWEST_FANS, _ABOVE_CHANCE * chance[place]):
+        links = [*_links(option, anchor, signals.graph, tuning)]
+        if fans[place] >= max(tuning.min_fans, tuning.fans_over_chance * chance[place]):
             surprise = float((fans[place] - chance[place]) / np.sqrt(fans[place] + chance[place]))
             text = f"People who liked {anchor.film.label} often liked this too"
-            links.append(("fans", 2 + min(surprise / 4, 1.4), text))
+            bonus = min(surprise * tuning.per_surprise, tuning.max_surprise)
+            links.append(("fans", tuning.fans + bonus, text))
         for kind, strength, text in links:
-            found[kind] = max(found.get(kind, (0, "")), (strength - place / 200, text))
+            link = (strength - place * tuning.per_anchor, text)
+            found[kind] = max(found.get(kind, link), link)
     if "series" in found:
         found.pop("plot", None)
     reasons = [text for _, text in sorted(found.values(), reverse=True)]
     if trending_place is not None:
         reasons.insert(0, f"Trending on TMDB, at number {trending_place + 1}")
-    return reasons[:_SHOWN] or [_standing(film)]
+    return reasons[: tuning.shown] or [_standing(film, tuning.popular_from)]
 
 
-def _links(option: Option, anchor: Option, graph: FilmGraph) -> Iterator[tuple[str, float, str]]:
+def _links(
+    option: Option, anchor: Option, graph: FilmGraph, tuning: ReasonTuning
+) -> Iterator[tuple[str, float, str]]:
     film, other, label = option.film, anchor.film, anchor.film.label
     likeness = float(option.vector @ anchor.vector)
     directors = [name for name in film.directors if name in other.directors]
-    cast = [name for name in film.cast[:_BILLED] if name in other.cast[:_BILLED]]
-    is_named_alike = option.stem == anchor.stem and len(option.people & anchor.people) > 1
+    cast = [name for name in film.cast[: tuning.billed] if name in other.cast[: tuning.billed]]
+    is_named_alike = (
+        option.stem == anchor.stem and len(option.people & anchor.people) >= tuning.series_people
+    )
     if (film.series and film.series == other.series) or (
-        is_named_alike and likeness >= _SAME_SERIES_PLOT
+        is_named_alike and likeness >= tuning.series_plot
     ):
-        yield "series", 5, f"Same series as {label}"
+        yield "series", tuning.series, f"Same series as {label}"
     if directors:
-        yield "director", 4, f"Same director as {label}: {join_words(directors[:2])}"
+        yield "director", tuning.director, f"Same director as {label}: {join_words(directors[:2])}"
     if cast:
-        yield "cast", 2.2 + 0.6 * len(cast[:2]), f"With {join_words(cast[:2])}, as in {label}"
-    if likeness >= _LIKE_PLOT:
-        yield "plot", 4.5 * likeness, f"Its plot is close to that of {label}"
+        strength = tuning.cast + tuning.per_actor * len(cast[:2])
+        yield "cast", strength, f"With {join_words(cast[:2])}, as in {label}"
+    if likeness >= tuning.like_plot:
+        yield "plot", tuning.plot * likeness, f"Its plot is close to that of {label}"
     theirs = {*other.genres, *themes_of(other)}
     genres = sorted((graph.count(GENRE, name), name) for name in film.genres if name in theirs)
     themes = sorted((graph.count(THEME, name), name) for name in themes_of(film) if name in theirs)
     # A theme such as "crime thriller" would only repeat the genres.
     fresh = [name for _, name in themes if not any(genre in name for _, genre in genres)]
     if shared := [*(name for _, name in genres[:2]), *fresh[:1]]:
-        yield "themes", 0.5 + 0.5 * len(shared), f"Like {label}: {', '.join(shared)}"
+        strength = tuning.themes + tuning.per_theme * len(shared)
+        yield "themes", strength, f"Like {label}: {', '.join(shared)}"
 
 
-def _standing(film: Film) -> str:
+def _standing(film: Film, popular_from: int) -> str:
     if film.rating:
-        opening = "Popular: rated" if film.rating_count >= _POPULAR_FROM else "Rated"
+        opening = "Popular: rated" if film.rating_count >= popular_from else "Rated"
         return f"{opening} {film.rating * 2:.1f}/10 from {film.rating_count:,} MovieLens ratings"
     if people := [*film.directors[:1], *film.cast[:2]]:
         return f"The work of {join_words(list(dict.fromkeys(people)))}"

@@ -36,12 +36,9 @@ class Recommender:
         self._row_of = lru_cache(_REMEMBERED_IDS)(engine.index.catalog.row_of)
         # Processes that share a cache may be set up differently.
         tmdb = (metadata.has_tmdb, settings.tmdb.region, settings.tmdb.language)
-        self._scope = (
-            engine.index.folder,
-            settings.recommend,
-            settings.catalog.include_adult,
-            tmdb,
-        )
+        advanced = settings.advanced
+        rules = (settings.recommend, advanced.selection, advanced.variety, advanced.reasons)
+        self._scope = repr((engine.index.folder, rules, settings.catalog.include_adult, tmdb))
 
     def read_wishes(
         self, text: str, earlier: Wishes | None = None, beside: Sequence[Film] = ()
@@ -57,7 +54,7 @@ class Recommender:
             self._metadata.prefetch_trending(wait=True)
         trending = self._metadata.trending() or []
         # Nothing is ever invalidated: a change of tastes or catalogue makes a new key.
-        named = json.dumps([user, version, request, trending, repr(self._scope)], sort_keys=True)
+        named = json.dumps([user, version, request, trending, self._scope], sort_keys=True)
         key = f"recommend:{hashlib.sha256(named.encode()).hexdigest()[:32]}"
         answer: Answer | None = self._cache.get(key)
         CACHE_LOOKUPS.labels("recommend", "miss" if answer is None else "hit").inc()
@@ -67,7 +64,9 @@ class Recommender:
             request = {**request, "passed": [*request["passed"], *outside]}
             selection = Selection(self._engine, self._signals, self._metadata, request)
             seeds = [self._film(film_id) for film_id in request["like"]]
-            answer = selection.make(Profile.of_marks(marks, self._row_of), seeds, trending)
+            want_to_see = self._settings.advanced.selection.want_to_see
+            history = Profile.of_marks(marks, self._row_of, want_to_see)
+            answer = selection.make(history, seeds, trending)
             if selection.is_whole:
                 self._cache.set(key, answer, self._settings.recommend.cache_ttl)
         for source in answer["degraded"]:

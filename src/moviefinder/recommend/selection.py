@@ -28,12 +28,6 @@ _COLLABORATIVE, _CONTENT = (
     slice(PARTS.index("people")),
     slice(PARTS.index("people"), PARTS.index("era")),
 )
-_FEW_SIGNALS = 3
-_SAME_GENRES: dict[Aim, float] = {"for_me": 0, "similar": 0.1, "trending": 1}
-_SPARE, _LIVE_BATCH, _LIVE_MOST = 40, 15, 60
-_ANCHORS = 12
-_TRENDING_STANDING = 0.7
-_TAGGED_ENOUGH, _ON_TOPIC, _TOPIC_FILMS = 20, 0.55, 400
 _BY_GENRE = (
     "Family-friendly is judged by genre where there is no age rating, so check before you watch."
 )
@@ -49,13 +43,14 @@ class Selection:
         self._engine, self._signals, self._metadata = engine, signals, metadata
         self._request, self._wishes = request, Wishes(**request["wishes"])
         self._index, self._settings = engine.index, engine.settings
+        self._tuning = engine.settings.advanced.selection
         self._notices: list[str] = []
         self._degraded: list[str] = []
         self._at = signals.option_at
         self.is_whole = True
 
     def make(self, history: Profile, seeds: Sequence[Film], trending: Sequence[int]) -> Answer:
-        request, asked = self._request, self._request["aim"]
+        request, asked, advanced = self._request, self._request["aim"], self._settings.advanced
         starts = [self._option(film, self._index.catalog.row_of(film.film_id)) for film in seeds]
         rows = [start.row for start in starts if start.row is not None]
         profile = Profile.of_films(rows) if seeds else history
@@ -66,7 +61,7 @@ class Selection:
         aim = self._fall_back(parts, len(seeds) or profile.signals)
         hot = Hot.of(trending, self._index, self._metadata if aim == "trending" else None)
         self.is_whole = hot.is_whole
-        _heat(parts, hot, len(trending), leads=aim == "trending")
+        _heat(parts, hot, len(trending), self._tuning.trending_standing, leads=aim == "trending")
 
         allowed = self._index.showable & self._wanted(profile, seeds)
         passed = map(self._index.catalog.row_of, request["passed"])
@@ -77,7 +72,8 @@ class Selection:
             starts = [self._at(row) for row in profile.rows[profile.values > 0]]
         # TMDB's list is varied as it is, and its order is what was asked for.
         is_live = aim == "trending" and bool(hot.rows or hot.outsiders)
-        chosen = varied(options, request["limit"], starts, 0 if is_live else _SAME_GENRES[aim])
+        same_genres = 0 if is_live else advanced.variety.same_genres[aim]
+        chosen = varied(options, request["limit"], starts, same_genres, advanced.variety)
 
         candidates: list[Candidate] = []
         confidence, most = 1.0, max(blend.matrix.clip(0).sum(), options[0].score if options else 0)
@@ -86,7 +82,7 @@ class Selection:
                 hot.outsiders.get(option.film) if option.row is None else hot.rows.get(option.row)
             )
             anchors = starts or self._anchors(option, profile)
-            reasons = reasons_for(option, anchors, self._signals, place)
+            reasons = reasons_for(option, anchors, self._signals, place, advanced.reasons)
             confidence = min(confidence, max(option.score / (most or 1), 0))
             candidates.append(candidate_of(option.film, confidence, Evidence(reasons, [], 0)))
         basis: Basis = asked
@@ -109,7 +105,7 @@ class Selection:
             if not (parts[_CONTENT] > 0).any():
                 self._degrade("graph", "Too little is known of them for that, too.")
                 return "trending"
-        return "similar" if signals <= _FEW_SIGNALS else self._request["aim"]
+        return "similar" if signals <= self._tuning.few_signals else self._request["aim"]
 
     def _blend(self, aim: Aim, parts: Floats) -> Blend:
         overrides = self._settings.recommend.weights
@@ -147,10 +143,10 @@ class Selection:
     def _on_topic(self, topic: str) -> Mask:
         graph = self._signals.graph
         fits = graph.having(THEME, topic) | graph.having(THEME, topic.removesuffix("s"))
-        if fits.sum() < _TAGGED_ENOUGH:
+        if fits.sum() < self._tuning.topic_tagged:
             cosines = self._signals.plot_cosines(self._engine.encode([topic])[0])
-            nearest = best(cosines, _TOPIC_FILMS)
-            fits[nearest[cosines[nearest] > _ON_TOPIC * cosines.max()]] = True
+            nearest = best(cosines, self._tuning.topic_films)
+            fits[nearest[cosines[nearest] > self._tuning.topic_closeness * cosines.max()]] = True
         return fits
 
     def _ranked(
@@ -159,7 +155,8 @@ class Selection:
         limit, live = self._request["limit"], self._metadata.has_tmdb
         per_source = max(self._settings.recommend.candidates_per_source, limit)
         rows, scores = blend.rank(parts, allowed, per_source)
-        kept = limit + (_LIVE_MOST if live and needs_live_facts(self._wishes) else _SPARE)
+        is_checked = live and needs_live_facts(self._wishes)
+        kept = limit + (self._tuning.live_spare if is_checked else self._tuning.spare)
         options = [
             replace(self._at(row), score=score)
             for row, score in zip(rows[:kept].tolist(), scores.tolist(), strict=False)
@@ -182,8 +179,8 @@ class Selection:
             if wishes.get("family"):
                 self._notices.append(_BY_GENRE)
             return options
-        for start in range(0, len(options), _LIVE_BATCH):
-            batch = options[start : start + _LIVE_BATCH]
+        for start in range(0, len(options), self._tuning.live_batch):
+            batch = options[start : start + self._tuning.live_batch]
             facts, problems = self._metadata.facts([option.film for option in batch])
             for option, known in zip(batch, facts, strict=True):
                 if meets_live(wishes, option.film, known, self._settings.tmdb.region):
@@ -191,7 +188,7 @@ class Selection:
                     unrated |= not known["age_rating"]
             self._notices += problems
             self.is_whole &= not problems
-            if problems or len(passed) >= 2 * self._request["limit"]:
+            if problems or len(passed) >= self._tuning.live_surplus * self._request["limit"]:
                 break
         if unrated and wishes.get("family"):
             self._notices.append(_BY_GENRE)
@@ -202,7 +199,8 @@ class Selection:
         kept = profile.values == LIKED if (profile.values == LIKED).any() else profile.values > 0
         rows = profile.rows[kept]
         nearness = self._index.ranker.profiles.similarity(rows, option.vector)
-        places = np.union1d(np.arange(len(rows))[:_ANCHORS], best(nearness, _ANCHORS))
+        count = self._tuning.anchors
+        places = np.union1d(np.arange(len(rows))[:count], best(nearness, count))
         return [self._at(row) for row in rows[places].tolist()]
 
     def _note_shortfalls(self, basis: Basis, count: int, has_list: bool) -> None:
@@ -226,15 +224,16 @@ class Selection:
         return self._at(row)
 
 
-def _heat(parts: Floats, hot: Hot, size: int, leads: bool) -> None:
+def _heat(parts: Floats, hot: Hot, size: int, standing: float, leads: bool) -> None:
     """A trending film counts as famous and good, and in a trending list outranks all others."""
     for row, place in hot.rows.items():
         if leads:
             parts[_FAME:, row] = 0
             parts[_FAME, row] = _fame_at(place, size)
         else:
-            parts[_FAME:, row] = parts[_FAME:, row].clip(_TRENDING_STANDING)
+            parts[_FAME:, row] = parts[_FAME:, row].clip(standing)
 
 
 def _fame_at(place: int, size: int) -> float:
+    """Far above the catalogue's fame, which ends at 1, so that only TMDB's order counts."""
     return 10 - float(np.log1p(place) / np.log1p(size))

@@ -11,8 +11,6 @@ from moviefinder.metadata.facts import Facts, catalog_facts
 from moviefinder.search.engine import Engine, Ranking
 from moviefinder.search.passages import Evidence, TextScorer
 
-_WITH_EVIDENCE = 20
-
 
 class Candidate(TypedDict):
     film_id: str
@@ -73,12 +71,11 @@ def explained(
     engine: Engine, ranking: Ranking, films: Iterable[tuple[Film, float]], spoilers: bool
 ) -> Candidates:
     """Candidates for films and their confidences, the first of them with evidence."""
-    scorer = TextScorer(ranking.reading, engine.index.ranker.weights)
-    count = engine.settings.search.evidence_sentences
+    tuning = engine.settings.advanced.passages
+    scorer = TextScorer(ranking.reading, engine.index.ranker.weights, tuning)
+    count, most = engine.settings.search.evidence_sentences, tuning.films_with_evidence
     return Candidates(
-        candidate_of(
-            film, chance, scorer.evidence(film, count, spoilers) if place < _WITH_EVIDENCE else None
-        )
+        candidate_of(film, chance, scorer.evidence(film, count, spoilers) if place < most else None)
         for place, (film, chance) in enumerate(films)
     )
 

@@ -23,10 +23,6 @@ FOREIGN_NOTICE = (
     "That does not look like English, and the plots are in English. Describe the film in English, "
     "or set up a language model, which translates."
 )
-_TITLE_ODDS = 2.5
-_TAIL_SHARE = 0.3
-_ANSWERED_DEPTH = 6
-_SHARPNESS = 1.05  # The ranker learns from folds, whose first stage is weaker than the last.
 
 
 @dataclass(frozen=True)
@@ -60,22 +56,24 @@ class Engine:
     def search(self, query: Query, depth: int = 0) -> Ranking:
         """At least `depth` films, if the catalogue has them; the best are the same at any depth."""
         ranker, titles, settings = self._ranker, self.index.titles, self.settings.search
+        advanced, tuning = self.settings.advanced, self.settings.advanced.ranking
         reading = read(query.text, ranker.weights)
-        mentions = find_mentions(query.text, titles, ranker)
+        mentions = find_mentions(query.text, titles, ranker, advanced.mentions)
         named = titled(query.text, titles, ranker) or self._rows_of(query.named)
         forced = self._allowed([*named, *self._rows_of(query.include)], query.filters)
         gone = [*self._rows_of(query.rejected), *(() if named else mentions.ruled_out)]
         notices = [FOREIGN_NOTICE] if is_foreign(query.text) and not named else []
 
         # Answers can lift a film from far down, so the search goes deeper once there are some.
-        usual = settings.depth * (_ANSWERED_DEPTH if query.answers else 1) + len(gone)
+        usual = settings.depth * (tuning.answered_depth if query.answers else 1) + len(gone)
         dense, sparse = self._fetch(query, reading, max(usual, depth + len(gone)), notices)
         rows = self._showable([*dense, *sparse, *forced], gone)
         if not len(rows):
             return Ranking(rows, np.zeros(0, np.float32), False, tuple(notices), reading)
 
         inputs = ranker.blend_inputs(reading, rows)
-        shift = answer_shift(ranker, rows, query.answers) + self._encoder_bonus(dense, rows)
+        shift = answer_shift(ranker, rows, query.answers, advanced.questions)
+        shift += self._encoder_bonus(dense, rows)
         blend = inputs @ ranker.weights.blend + shift
         eligible = np.where(np.isin(rows, [*dense[:usual], *sparse[:usual]]), blend, -np.inf)
         eligible[np.isin(rows, forced)] = np.inf
@@ -85,14 +83,15 @@ class Engine:
             ranker.features(reading, rows[head], inputs[head], mentions.likened)
         )
         # The answers say nothing of the odds that the film is among these at all.
-        scores = _SHARPNESS * logits + shift[head]
+        scores = tuning.sharpness * logits + shift[head]
         logits[:] = scores + log_total(logits) - log_total(scores)
         if (is_named := np.isin(rows[head], named)).any():
             logits[is_named] = self._title_logits(rows[head][is_named], named, logits, none)
         chances = np.exp(logits - np.logaddexp(log_total(logits), none), dtype=np.float32)
 
         tail = tail[np.argsort(-blend[tail], kind="stable")]
-        rest = np.exp(blend[tail] - log_total(blend)) * _TAIL_SHARE * max(1 - chances.sum(), 0)
+        left = max(1 - chances.sum(), 0)
+        rest = np.exp(blend[tail] - log_total(blend)) * tuning.tail_share * left
         order = np.argsort(-logits, kind="stable")
         # A film that fits well is a further sign that the text describes one.
         signs = description_chance(query.text, ranker.weights) + (0 if notices else chances.max())
@@ -132,9 +131,12 @@ class Engine:
 
     def _title_logits(self, rows: Ints, named: list[int], logits: Floats, none: float) -> Floats:
         """Films of the typed title take most of the probability, shared by fame."""
-        fame = self._ranker.fame(rows)[:, : FAME.index("appeal")] @ np.array([0.3, 0.3, 2.5])
-        odds = fame + self._ranker.documents.promoted[rows] + 1.5 * (rows == named[0])
-        total = np.logaddexp(log_total(logits), none) + _TITLE_ODDS
+        tuning = self.settings.advanced.ranking
+        fame = self._ranker.fame(rows)[:, : FAME.index("appeal")] @ np.array(tuning.title_fame)
+        odds = (
+            fame + self._ranker.documents.promoted[rows] + tuning.title_first * (rows == named[0])
+        )
+        total = np.logaddexp(log_total(logits), none) + tuning.title_odds
         return np.asarray(total + odds - log_total(odds), np.float32)
 
     def _rows_of(self, film_ids: Sequence[str]) -> list[int]:

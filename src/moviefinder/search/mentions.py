@@ -7,6 +7,7 @@ from moviefinder.language.clues import names_a_trait, title_mentions
 from moviefinder.search.analysis import stems
 from moviefinder.search.profiles import FAME
 from moviefinder.search.ranker import Ranker
+from moviefinder.settings.advanced import MentionTuning
 from moviefinder.titles.table import TitleTable
 
 _TRAILING_YEAR = re.compile(r"(.*\S)[\s,]+(?:from |\()?((?:19|20)\d\d)\)?")
@@ -14,8 +15,8 @@ _LEADING_YEAR = re.compile(r"\s*\(((?:19|20)\d\d)\)")
 _TOKEN = re.compile(r"[^\s,./()\"\u201c\u201d]+")
 _JOINER = re.compile(r"[\"\u201d'.]*\s*(?:,\s*(?:or |nor |and )?|/|n?or |and )\s*")
 _ENDING = re.compile(r"\s*(?:$|[,./()\"\u201d]|(?:but|or|nor|and|either|though|tho)\b)")
-_MAX_TITLE_WORDS = 10
-_KNOWN_ENOUGH = 1.3
+# These bound the work on a long text.
+_MAX_TITLE_CHARS, _MAX_TITLE_WORDS, _MAX_MENTIONS = 150, 10, 40
 _COUNTS = FAME.index("rated") + 1
 
 
@@ -28,7 +29,7 @@ class Mentions:
 
 def titled(text: str, titles: TitleTable, ranker: Ranker) -> list[int]:
     """The films whose title is the whole text, with or without a year."""
-    if len(text) > 150 or names_a_trait(text):
+    if len(text) > _MAX_TITLE_CHARS or names_a_trait(text):
         return []
     if rows := titles.rows(text):
         return rows
@@ -36,10 +37,10 @@ def titled(text: str, titles: TitleTable, ranker: Ranker) -> list[int]:
     return _of_year(titles.rows(dated[1]), int(dated[2]), ranker) if dated else []
 
 
-def find_mentions(text: str, titles: TitleTable, ranker: Ranker) -> Mentions:
+def find_mentions(text: str, titles: TitleTable, ranker: Ranker, tuning: MentionTuning) -> Mentions:
     likened, ruled_out = [], []
-    for rest, denied in title_mentions(text)[:40]:
-        while found := _leading_title(rest, titles, ranker):
+    for rest, denied in title_mentions(text)[:_MAX_MENTIONS]:
+        while found := _leading_title(rest, titles, ranker, tuning):
             row, rest = found
             likened.append(row)
             ruled_out += [row] * denied
@@ -49,21 +50,24 @@ def find_mentions(text: str, titles: TitleTable, ranker: Ranker) -> Mentions:
     return Mentions(tuple(likened), tuple(ruled_out))
 
 
-def _leading_title(text: str, titles: TitleTable, ranker: Ranker) -> tuple[int, str] | None:
+def _leading_title(
+    text: str, titles: TitleTable, ranker: Ranker, tuning: MentionTuning
+) -> tuple[int, str] | None:
     ends = [token.end() for token in _TOKEN.finditer(text)][:_MAX_TITLE_WORDS]
     for end in reversed(ends):
         name, rest = text[:end].strip(" \"\u201c'"), text[end:]
-        if not _could_be_title(name, rest, ranker) or not (rows := titles.rows(name)):
+        if not _could_be_title(name, rest, ranker, tuning) or not (rows := titles.rows(name)):
             continue
         if dated := _LEADING_YEAR.match(rest):
             rows, rest = _of_year(rows, int(dated[1]), ranker) or rows, rest[dated.end() :]
-        fame = ranker.profiles.fame[rows, :_COUNTS].sum(1) + 2 * ranker.documents.promoted[rows]
-        if fame.max() >= _KNOWN_ENOUGH:
+        bonus = tuning.promoted_fame * ranker.documents.promoted[rows]
+        fame = ranker.profiles.fame[rows, :_COUNTS].sum(1) + bonus
+        if fame.max() >= tuning.min_fame:
             return rows[fame.argmax()], rest
     return None
 
 
-def _could_be_title(name: str, rest: str, ranker: Ranker) -> bool:
+def _could_be_title(name: str, rest: str, ranker: Ranker, tuning: MentionTuning) -> bool:
     """Tells "not Jumanji" from "not old", "not a doctor" and "not Brad Pitt"."""
     if not (words := stems(name)) or names_a_trait(name):
         return False
@@ -73,7 +77,7 @@ def _could_be_title(name: str, rest: str, ranker: Ranker) -> bool:
         return False
     weights = ranker.weights
     term = min(weights.vocabulary.terms(name)[0], len(weights.vocabulary))
-    return len(words) > 1 or bool(weights.lower_case[term] < 0.5)
+    return len(words) > 1 or bool(weights.lower_case[term] < tuning.max_lower_case)
 
 
 def _of_year(rows: list[int], year: int, ranker: Ranker) -> list[int]:

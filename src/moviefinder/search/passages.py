@@ -10,11 +10,7 @@ from moviefinder.language.text import sentences, shorten
 from moviefinder.search.analysis import words
 from moviefinder.search.reading import Reading
 from moviefinder.search.weights import Weights
-
-_ENDING_SHARE = 0.28
-_SHORTEST_WITH_AN_ENDING = 3
-_CLOSE = 0.45
-_SENTENCE_CHARS = 400
+from moviefinder.settings.advanced import PassageTuning
 
 Cover = dict[int, float]
 """By place in the description, the weight that a text matches."""
@@ -37,16 +33,17 @@ class Passage:
     is_ending: bool
 
 
-def plot_sentences(film: Film) -> tuple[list[str], int]:
+def plot_sentences(film: Film, tuning: PassageTuning) -> tuple[list[str], int]:
     """The film's sentences, and where among them the ending starts."""
     lines = sentences(film.plot or film.lead)
-    has_ending = film.plot and len(lines) >= _SHORTEST_WITH_AN_ENDING
-    return lines, len(lines) - (max(1, round(_ENDING_SHARE * len(lines))) if has_ending else 0)
+    has_ending = film.plot and len(lines) >= tuning.ending_from
+    length = max(1, round(tuning.ending_share * len(lines))) if has_ending else 0
+    return lines, len(lines) - length
 
 
-def passages_of(film: Film, size: int) -> list[Passage]:
+def passages_of(film: Film, size: int, tuning: PassageTuning) -> list[Passage]:
     """Runs of whole sentences of about `size` characters; none reaches into the ending."""
-    lines, ending = plot_sentences(film)
+    lines, ending = plot_sentences(film, tuning)
     runs: list[tuple[str, bool]] = []
     for number, line in enumerate(lines):
         if runs and number != ending and len(runs[-1][0]) + len(line) < size:
@@ -59,10 +56,11 @@ def passages_of(film: Film, size: int) -> list[Passage]:
 class TextScorer:
     """Measures how much of one description each piece of text holds."""
 
-    def __init__(self, reading: Reading, weights: Weights) -> None:
+    def __init__(self, reading: Reading, weights: Weights, tuning: PassageTuning) -> None:
+        self._tuning = tuning
         self._vocabulary, self._total = weights.vocabulary, max(float(reading.weights.sum()), 1e-9)
-        self._telling = 0.25 * float(reading.weights.max(initial=0))
-        close = weights.closeness[reading.known] >= 255 * _CLOSE
+        self._telling = tuning.highlight_share * float(reading.weights.max(initial=0))
+        close = weights.closeness[reading.known] >= 255 * tuning.min_closeness
         places = [*range(len(reading.terms)), *np.nonzero(close)[0].tolist()]
         terms = np.append(reading.terms, weights.neighbours[reading.known][close])
         strengths = np.append(np.ones(len(close)), weights.closeness[reading.known][close] / 255)
@@ -82,13 +80,13 @@ class TextScorer:
         return [min(sum(cover.values()) / self._total, 1.0) for cover in covers]
 
     def evidence(self, film: Film, count: int, spoilers: bool) -> Evidence:
-        lines, ending = plot_sentences(film)
+        lines, ending = plot_sentences(film, self._tuning)
         covers = [self._cover(self._vocabulary.rough_terms(line)) for line in lines]
-        chosen = _covering(covers, count)
+        chosen = _covering(covers, count, self._tuning.further_share)
         held_back = 0 if spoilers else sum(number >= ending for number in chosen)
         if held_back:
-            chosen = _covering(covers[:ending], count)
-        shown = [shorten(lines[number], _SENTENCE_CHARS) for number in sorted(chosen)]
+            chosen = _covering(covers[:ending], count, self._tuning.further_share)
+        shown = [shorten(lines[number], self._tuning.sentence_chars) for number in sorted(chosen)]
         tokens = " ".join(shown).replace("-", " ").split()
         terms = self._vocabulary.rough_terms(" ".join(tokens))
         matched = {
@@ -104,11 +102,11 @@ class TextScorer:
         )
 
 
-def _covering(covers: list[Cover], count: int) -> list[int]:
+def _covering(covers: list[Cover], count: int, least_share: float) -> list[int]:
     """Up to `count` sentences, each adding most to what the ones before it match."""
     chosen: list[int] = []
     gains = [sum(cover.values()) for cover in covers]
-    least = 0.25 * max(gains, default=0)
+    least = least_share * max(gains, default=0)
     while len(chosen) < count and max(gains, default=0) > least:
         chosen.append(gains.index(max(gains)))
         known = {place for number in chosen for place in covers[number]}

@@ -14,6 +14,7 @@ from moviefinder.search.elements import ELEMENTS
 from moviefinder.search.matching import find
 from moviefinder.search.ranker import Ranker
 from moviefinder.search.reading import Reading
+from moviefinder.settings.advanced import QuestionTuning
 
 NOT_SURE = "not sure"
 YES_NO = ("yes", "no")
@@ -35,11 +36,6 @@ _TRAIT_QUESTIONS = {
     "war": "Was it a war film?",
     "western": "Was it a western?",
 }
-_MISTAKES = 0.1
-_ELEMENT_YES = (0.15, 0.88)  # A plot leaves out some of what a viewer saw.
-_FULL_PLOT_TERMS = 120
-_CANDIDATES = 150
-_WORTH_ASKING = 0.03
 
 
 class Question(TypedDict):
@@ -87,7 +83,9 @@ def question_of(topic_id: str) -> Question:
     return Question(id=topic_id, text=topic.text, options=[*topic.options, NOT_SURE])
 
 
-def answer_shift(ranker: Ranker, rows: Ints, answers: Sequence[Answer]) -> Floats:
+def answer_shift(
+    ranker: Ranker, rows: Ints, answers: Sequence[Answer], tuning: QuestionTuning
+) -> Floats:
     """The log likelihood of the answers for each film. No answer rules a film out."""
     shift = np.zeros(len(rows), np.float32)
     usable = [
@@ -95,7 +93,7 @@ def answer_shift(ranker: Ranker, rows: Ints, answers: Sequence[Answer]) -> Float
         for answer in answers
         if (topic := topics().get(answer["question"])) and answer["option"] in topic.options
     ]
-    tables = _likelihoods(ranker, rows, [answer["question"] for answer in usable])
+    tables = _likelihoods(ranker, rows, [answer["question"] for answer in usable], tuning)
     for answer, table in zip(usable, tables, strict=True):
         option = topics()[answer["question"]].options.index(answer["option"])
         shift += answer["weight"] * np.log(table[:, option])
@@ -110,15 +108,17 @@ def choose_questions(
     asked: Collection[str],
     answers: Sequence[Answer],
     count: int,
+    tuning: QuestionTuning,
 ) -> list[Question]:
     """The questions whose answers, together, are expected to say most about which film it is."""
-    rows, chances = rows[:_CANDIDATES], confidences[:_CANDIDATES].astype(float)
+    rows, chances = rows[: tuning.candidates], confidences[: tuning.candidates].astype(float)
     if len(rows) < 2 or not count or chances.sum() == 0:
         return []
     # Tempering looks past the next page, which is shown whatever the answer.
-    chances = chances**0.7 / (chances**0.7).sum()
+    chances = chances**tuning.tempering
+    chances /= chances.sum()
     names = _open_topics(ranker, reading, asked, answers)
-    tables = _likelihoods(ranker, rows, names)
+    tables = _likelihoods(ranker, rows, names, tuning)
     table = np.hstack([np.zeros((len(rows), 0)), *tables])
     starts = np.cumsum([0, *(part.shape[1] for part in tables)])[:-1]
     chosen: list[str] = []
@@ -128,7 +128,7 @@ def choose_questions(
         spread = -(joint * np.log(joint / outcomes.sum(0)[:, None])).sum(0)
         gains = np.add.reduceat(spread + chances @ (table * np.log(table)), starts)
         gains[[any(_overlap(name, other) for other in chosen) for name in names]] = 0
-        if gains[best := int(gains.argmax())] < _WORTH_ASKING:
+        if gains[best := int(gains.argmax())] < tuning.min_gain:
             break
         chosen.append(names[best])
         outcomes = (outcomes[:, :, None] * tables[best][:, None, :]).reshape(len(rows), -1)
@@ -174,26 +174,29 @@ def _cue_terms(ranker: Ranker, topic: Topic) -> list[int]:
     return ranker.weights.vocabulary.word_terms(topic.cues)
 
 
-def _likelihoods(ranker: Ranker, rows: Ints, names: Sequence[str]) -> list[Floats]:
+def _likelihoods(
+    ranker: Ranker, rows: Ints, names: Sequence[str], tuning: QuestionTuning
+) -> list[Floats]:
     """For each topic, by film and option, the chance that a viewer of the film says that."""
     wanted = [topics()[name] for name in names]
-    elements = iter(_element_chances(ranker, rows, [t for t in wanted if t.kind == "element"]))
+    of_plots = [topic for topic in wanted if topic.kind == "element"]
+    elements = iter(_element_chances(ranker, rows, of_plots, tuning))
     tables = []
     for topic in wanted:
         if topic.kind == "element":
             yes = next(elements)
             tables.append(np.stack([yes, 1 - yes], 1))
         else:
-            tables.append(_fact_table(ranker, rows, topic))
+            tables.append(_fact_table(ranker, rows, topic, tuning))
     return tables
 
 
-def _fact_table(ranker: Ranker, rows: Ints, topic: Topic) -> Floats:
+def _fact_table(ranker: Ranker, rows: Ints, topic: Topic, tuning: QuestionTuning) -> Floats:
     if topic.kind == "era":
         years = ranker.documents.years[rows]
         era = np.searchsorted(list(ERA_STARTS.values()), years, "right") - 1
         distance = np.abs(era[:, None] - np.arange(len(ERA_STARTS)))
-        fits = ((distance == 0) + 0.07 * (distance == 1)) * (years > 0)[:, None]
+        fits = ((distance == 0) + tuning.next_era * (distance == 1)) * (years > 0)[:, None]
     else:
         names = topic.cues if topic.kind == "trait" else topic.options
         traits = ranker.documents.traits[rows][:, [TRAITS.index(name) for name in names]]
@@ -203,11 +206,13 @@ def _fact_table(ranker: Ranker, rows: Ints, topic: Topic) -> Floats:
     # A film that the catalogue knows nothing of is taken to be like the others.
     usual = (table.sum(0) + 1) / (table.sum() + table.shape[1])
     table = np.where(totals > 0, table, usual)
-    noise = _MISTAKES * table.shape[1] / (table.shape[1] - 1)
+    noise = tuning.mistakes * table.shape[1] / (table.shape[1] - 1)
     return np.asarray((1 - noise) * table + noise / table.shape[1], np.float32)
 
 
-def _element_chances(ranker: Ranker, rows: Ints, wanted: Sequence[Topic]) -> Floats:
+def _element_chances(
+    ranker: Ranker, rows: Ints, wanted: Sequence[Topic], tuning: QuestionTuning
+) -> Floats:
     held = np.zeros((len(wanted), len(rows)), bool)
     if not wanted:
         return held.astype(np.float32)
@@ -218,7 +223,7 @@ def _element_chances(ranker: Ranker, rows: Ints, wanted: Sequence[Topic]) -> Flo
         np.array([*owners.values()])[places], bounds[:, 0].searchsorted(positions, "right") - 1
     ] = 1
     # The shorter the plot, the less its silence means.
-    fullness = np.minimum((bounds[:, -1] - bounds[:, PLOT]) / _FULL_PLOT_TERMS, 1)
-    unsaid, said = _ELEMENT_YES
+    fullness = np.minimum((bounds[:, -1] - bounds[:, PLOT]) / tuning.full_plot_terms, 1)
+    unsaid, said = tuning.yes_if_not_in_plot, tuning.yes_if_in_plot
     usual = np.maximum(held.mean(1, keepdims=True), unsaid)
     return np.asarray(np.where(held, said, unsaid + (usual - unsaid) * (1 - fullness)), np.float32)

@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from moviefinder.errors import ConfigError
 from moviefinder.settings import sections
+from moviefinder.settings.advanced import AdvancedSettings
 from moviefinder.settings.layers import merge_layers
 
 
@@ -42,6 +43,7 @@ class Settings(BaseSettings):
     imports: sections.ImportSettings
     recommend: sections.RecommendSettings
     server: sections.ServerSettings
+    advanced: AdvancedSettings
 
     def __init__(self, **overrides: Any) -> None:
         self._fill(merge_layers(overrides))

@@ -114,7 +114,8 @@ class Comparer:
             best = score(typed, known, self._matcher)
             if (encode := self._matcher.encode) and not best.ruled_out:
                 first, second = encode([typed.names[0][0].text, known.names[0][0].text])
-                best = max(best, meaning(float(first @ second)))
+                share = self._matcher.tuning.meaning_share
+                best = max(best, meaning(float(first @ second), share))
             # One pair is worth a model's time however unlike it looks: it may be a translation.
             verdict = self._decide(best, texts, self._matcher.hearing(), context, always=True)
         _count([verdict.match_type])

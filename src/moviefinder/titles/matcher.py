@@ -14,6 +14,7 @@ from moviefinder.infra.cache import Cache
 from moviefinder.infra.metrics import TITLE_MATCHES
 from moviefinder.language.title_keys import spelling, title_key
 from moviefinder.settings import Settings
+from moviefinder.settings.advanced import TitleTuning
 from moviefinder.titles.candidates import Candidates, Encode
 from moviefinder.titles.judge import Hearing, Judge
 from moviefinder.titles.likeness import NO_SUBTITLE, Name, likeness
@@ -21,15 +22,6 @@ from moviefinder.titles.query import MAX_TITLE_CHARS, Query, Reading, parse_quer
 from moviefinder.titles.table import TitleTable
 
 MatchType = Literal["exact", "semantic", "none"]
-
-MEANING_SHARE = 0.8
-"""Of a cosine. Like meanings alone stay under the default threshold, and go to the judge."""
-_ALTERNATIVES = 5
-_FAMOUS_FILMS = 10_000
-_KNOWN_RATINGS = 100
-_NAMESAKE = 0.8
-_RIVAL_MARGIN = 0.1
-_WORTH_SHOWING = 0.5
 
 
 def film_json(film: Film) -> dict[str, Any]:
@@ -88,6 +80,7 @@ class TitleMatcher:
     ) -> None:
         self.catalog = catalog
         self.settings = settings
+        self.tuning = settings.advanced.titles
         self.encode = encode
         self._table = table
         self._cache = cache
@@ -154,16 +147,17 @@ class TitleMatcher:
 
     def _first_pass(self, text: str, query: Query) -> TitleMatch | None:
         for reading in query.readings:
-            films = sorted(self._namesakes(reading).values(), key=lambda f: _rank(f, reading))
+            films = [film for _, film in self._ranked_namesakes(reading)]
             for film in films:
-                if _fits(film, reading, len(films)) and not _contradicts(film, query):
+                if _fits(film, reading, len(films), self.tuning) and not _contradicts(film, query):
                     others = self._showable(other for other in films if other is not film)
                     return TitleMatch(text, film, "exact", 1.0, others, "the same title")
         return None
 
-    def _namesakes(self, reading: Reading) -> dict[int, Film]:
+    def _ranked_namesakes(self, reading: Reading) -> list[tuple[int, Film]]:
         rows = {row for title in reading.titles for row in self._table.rows(title)}
-        return {row: self.catalog.at(row) for row in sorted(rows)}
+        films = [(row, self.catalog.at(row)) for row in sorted(rows)]
+        return sorted(films, key=lambda each: _rank(each[1], reading, self.tuning))
 
     def _second_pass(self, text: str, query: Query, hearing: Hearing, deep: bool) -> TitleMatch:
         options = sorted(option for r in query.readings for option in self._options(r))
@@ -172,7 +166,7 @@ class TitleMatcher:
             options = sorted(options + self._by_meaning(query.readings[-1]))
         best: dict[int, tuple[_Option, Film]] = {}
         for option in options:
-            if option.row not in best and len(best) <= _ALTERNATIVES:
+            if option.row not in best and len(best) <= self.tuning.alternatives:
                 film = self.catalog.at(option.row)
                 if self._showable([film]) and not _contradicts(film, query):
                     best[option.row] = (option, film)
@@ -185,20 +179,22 @@ class TitleMatcher:
         if hearing.is_close(confidence) and (verdict := hearing.ask(option.typed, film.label)):
             matched, confidence, reason = verdict
         if matched:
-            rivals = tuple(f for o, f in best.values() if o.doubt <= option.doubt + _RIVAL_MARGIN)
+            most_doubt = option.doubt + self.tuning.rival_margin
+            rivals = tuple(f for o, f in best.values() if o.doubt <= most_doubt)
             return TitleMatch(text, film, "semantic", confidence, rivals[1:], reason)
         reason = f"nearest is {film.label}: {reason}"
-        return TitleMatch(text, None, "none", 0.0, films[:_ALTERNATIVES], reason)
+        return TitleMatch(text, None, "none", 0.0, films[: self.tuning.alternatives], reason)
 
     def _options(self, reading: Reading) -> list[_Option]:
         candidates, rows, years, famous = self._load()
         options = []
-        namesakes = sorted(self._namesakes(reading).items(), key=lambda f: _rank(f[1], reading))
+        namesakes = self._ranked_namesakes(reading)
         for rank, (row, film) in enumerate(namesakes, -len(namesakes)):
             name = Name(film.title)
             alike = likeness(name, name, (reading.year, film.year))
-            unfit = _year_gap(film, reading) < 2 and not _fits(film, reading, len(namesakes))
-            doubt = 1 - (_NAMESAKE if unfit else alike.confidence)
+            is_near = _year_gap(film, reading) < 2
+            unfit = is_near and not _fits(film, reading, len(namesakes), self.tuning)
+            doubt = 1 - (self.tuning.namesake_confidence if unfit else alike.confidence)
             options.append(_Option(doubt, rank, row, alike.reason, reading.label))
         named = {row for row, _ in namesakes}
         for typed in {name.key: name for name in map(Name, reading.titles)}.values():
@@ -212,7 +208,7 @@ class TitleMatcher:
                 rank = (years[at] or 9999) if alike.kind is NO_SUBTITLE else at
                 doubt = 1 - alike.confidence
                 options.append(_Option(doubt, rank, rows[at], alike.reason, reading.label))
-        return [option for option in options if 1 - option.doubt >= _WORTH_SHOWING]
+        return [option for option in options if 1 - option.doubt >= self.tuning.min_confidence]
 
     def _by_meaning(self, reading: Reading) -> list[_Option]:
         if not self.encode:
@@ -222,14 +218,17 @@ class TitleMatcher:
         for at, cosine in candidates.by_meaning(typed.text, self.encode):
             in_time = abs((years[at] or 0) - (reading.year or 0)) <= 1 or not reading.year
             sequel = likeness(typed, Name(candidates.titles[at])).ruled_out
-            if in_time and not sequel and (score := cosine * MEANING_SHARE) >= _WORTH_SHOWING:
+            score = cosine * self.tuning.meaning_share
+            if in_time and not sequel and score >= self.tuning.min_confidence:
                 options.append(_Option(1 - score, at, rows[at], "a like meaning", reading.label))
         return options
 
     def _showable(self, films: Iterable[Film]) -> tuple[Film, ...]:
         """A list may name any film outright, but no guess or suggestion is an adult one."""
         allowed = self.settings.catalog.include_adult
-        return tuple(film for film in films if allowed or not film.adult)[:_ALTERNATIVES]
+        return tuple(film for film in films if allowed or not film.adult)[
+            : self.tuning.alternatives
+        ]
 
     def _load(self) -> _Known:
         with self._lock:
@@ -241,8 +240,8 @@ class TitleMatcher:
         owners = [name for name in names for _ in range(1 + len(name.other_titles))]
         years = [name.year for name in owners]
         # A small catalogue, such as the starter, holds nothing but films worth naming.
-        small = len(names) <= _FAMOUS_FILMS
-        best = [name for name in names[:_FAMOUS_FILMS] if small or name.rating_count]
+        small = len(names) <= self.tuning.famous_films
+        best = [name for name in names[: self.tuning.famous_films] if small or name.rating_count]
         famous = sum(1 + len(name.other_titles) for name in best)
         rows = [name.row for name in owners]
         return _Known(Candidates(titles, years), rows, years, famous)
@@ -251,29 +250,31 @@ class TitleMatcher:
 def _year_gap(film: Film, reading: Reading) -> float:
     if not reading.year:
         return 0
+    # An unknown year sorts between one that is off by one and a wrong one.
     return abs(film.year - reading.year) if film.year else 1.5
 
 
-def _fits(film: Film, reading: Reading, namesakes: int) -> bool:
+def _fits(film: Film, reading: Reading, namesakes: int, tuning: TitleTuning) -> bool:
     """A year may be off by one, but an obscure "Fool" is not "A Fool" of the year after."""
     gap = _year_gap(film, reading)
     if gap == 0 or gap >= 2:
         return gap == 0
-    if namesakes == 1 or film.rating_count >= _KNOWN_RATINGS:
+    if namesakes == 1 or film.rating_count >= tuning.known_ratings:
         return True
     return bool(film.year) and spelling(film.title) in map(spelling, reading.titles)
 
 
-def _rank(film: Film, reading: Reading) -> tuple[float, ...]:
+def _rank(film: Film, reading: Reading, tuning: TitleTuning) -> tuple[float, ...]:
     """Year first, then fame, weighted by how well the title agrees."""
     typed, written = spelling(reading.titles[0]), spelling(film.title)
-    weight = 4.0 if title_key(film.title) == title_key(reading.titles[0]) else 1
-    # People often drop "The" and seldom add it.
-    weight *= 8 if typed == written else 1 if len(typed) <= len(written) else 0.1
+    weight = tuning.same_title if title_key(film.title) == title_key(reading.titles[0]) else 1
+    if typed == written:
+        weight *= tuning.same_spelling
+    elif len(typed) > len(written):
+        weight *= tuning.longer_typed
     # Without ratings, a well-kept article is the best sign of fame.
-    fame = (
-        film.rating_count + 1 + len(film.lead) / 500 + len(film.plot) / 4000 + bool(film.synopsis)
-    )
+    lead, plot = len(film.lead) / tuning.lead_chars, len(film.plot) / tuning.plot_chars
+    fame = film.rating_count + 1 + lead + plot + bool(film.synopsis)
     return _year_gap(film, reading), film.adult, -fame * weight
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from moviefinder.language.title_keys import spelling
 from moviefinder.titles.candidates import Candidates
 from moviefinder.titles.likeness import NO_SUBTITLE, Name, likeness
-from moviefinder.titles.matcher import MEANING_SHARE, TitleMatcher
+from moviefinder.titles.matcher import TitleMatcher
 from moviefinder.titles.query import Reading, parse_query
 
 _SAME_FILM = 0.97
@@ -86,9 +86,9 @@ def score(typed: Item, known: Item, matcher: TitleMatcher) -> Score:
     return best
 
 
-def meaning(cosine: float) -> Score:
+def meaning(cosine: float, share: float) -> Score:
     reason = "the words are alike in meaning" if cosine > 0.6 else "the spelling and meaning differ"
-    return Score(round(max(cosine, 0.0) * MEANING_SHARE, 3), reason)
+    return Score(round(max(cosine, 0.0) * share, 3), reason)
 
 
 class Shelf:
@@ -116,10 +116,11 @@ class Shelf:
             at: score(typed, self.items[at], self._matcher) for at in near | self._namesakes(typed)
         }
         if by_meaning and (encode := self._matcher.encode):
+            share = self._matcher.tuning.meaning_share
             for at, cosine in candidates.by_meaning(typed.names[0][0].text, encode):
                 lexical = score(typed, self.items[owners[at]], self._matcher)
                 if not lexical.ruled_out:
-                    scores[owners[at]] = max(lexical, meaning(cosine))
+                    scores[owners[at]] = max(lexical, meaning(cosine, share))
         return sorted(((s, at) for at, s in scores.items()), key=lambda f: (-f[0].confidence, f[1]))
 
     def _namesakes(self, typed: Item) -> set[int]:

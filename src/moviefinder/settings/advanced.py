@@ -1,0 +1,163 @@
+"""The shape of the `advanced` section of config.yaml, which says what each key does."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from moviefinder.settings.sections import Count, Section, Share
+
+Whole = Annotated[int, Field(ge=0)]
+Weight = Annotated[float, Field(ge=0, le=100)]
+Factor = Annotated[float, Field(gt=0, le=1000)]
+Stars = Annotated[float, Field(ge=0, le=5)]
+Uncertain = Annotated[float, Field(ge=0.001, le=0.999)]  # Neither it nor its complement may be 0.
+
+
+class RankingTuning(Section):
+    answered_depth: Annotated[int, Field(ge=1, le=20)]
+    sharpness: Annotated[float, Field(gt=0, le=3)]
+    tail_share: Share
+    title_odds: Annotated[float, Field(ge=0, le=20)]
+    title_fame: tuple[Weight, Weight, Weight]
+    title_first: Weight
+
+
+class MentionTuning(Section):
+    min_fame: Weight
+    promoted_fame: Weight
+    max_lower_case: Share
+
+
+class QuestionTuning(Section):
+    candidates: Annotated[int, Field(ge=2, le=5000)]
+    tempering: Annotated[float, Field(gt=0, le=1)]
+    min_gain: Annotated[float, Field(gt=0)]
+    mistakes: Annotated[float, Field(ge=0.001, lt=0.5)]
+    next_era: Share
+    yes_if_in_plot: Uncertain
+    yes_if_not_in_plot: Uncertain
+    full_plot_terms: Count
+
+
+class PassageTuning(Section):
+    ending_share: Share
+    ending_from: Annotated[int, Field(ge=2)]
+    min_closeness: Share
+    highlight_share: Share
+    further_share: Share
+    sentence_chars: Annotated[int, Field(ge=40)]
+    films_with_evidence: Annotated[
+        int, Field(ge=20)
+    ]  # A turn can show 20 films, and needs them whole.
+
+
+class RetrievalTuning(Section):
+    film_weight: Share
+    film_exponent: Annotated[float, Field(gt=0, le=5)]
+    lead_factor: Weight
+
+
+class OpinionTuning(Section):
+    say: Weight
+    surest: Uncertain
+    sure_enough: Uncertain
+    sure_places: Count
+    extract_sentences: Count
+    untranslated_films: Count
+    untranslated_share: Share
+    planned_share: Share
+    planned_gain: Weight
+
+
+class QuizTuning(Section):
+    pool: Count
+    questions: Annotated[int, Field(ge=1, le=10)]
+    min_right: Count
+    min_chars: Count
+    max_chars: Annotated[int, Field(ge=50)]
+    trust: tuple[Share, ...]
+    trust_from_list: tuple[Share, ...]
+
+
+class TitleTuning(Section):
+    alternatives: Count
+    min_confidence: Share
+    rival_margin: Share
+    meaning_share: Share
+    namesake_confidence: Share
+    known_ratings: Whole
+    famous_films: Count
+    same_title: Factor
+    same_spelling: Factor
+    longer_typed: Factor
+    lead_chars: Count
+    plot_chars: Count
+
+
+class SelectionTuning(Section):
+    want_to_see: Annotated[float, Field(ge=0, lt=1)]
+    few_signals: Whole
+    spare: Whole
+    live_spare: Annotated[int, Field(ge=0, le=500)]
+    live_batch: Annotated[int, Field(ge=1, le=100)]
+    live_surplus: Count
+    anchors: Count
+    trending_standing: Share
+    topic_tagged: Whole
+    topic_films: Count
+    topic_closeness: Share
+
+
+class VarietyTuning(Section):
+    window: Count
+    gap_to: Annotated[int, Field(ge=3)]
+    same_genres: dict[Literal["for_me", "similar", "trending"], Weight]
+    same_decade: Weight
+    same_director: Weight
+    stray_sequel: Weight
+    other_language: Weight
+    poor: Weight
+    poor_stars: Stars
+    poor_margin: Stars
+    tones: dict[str, Weight]
+    kin_plot: Share
+    kin_plot_with_people: Share
+    kin_plot_with_title: Share
+    kin_some_people: Count
+    kin_many_people: Count
+
+
+class ReasonTuning(Section):
+    shown: Count
+    min_fans: Count
+    fans_over_chance: Weight
+    like_plot: Share
+    series_plot: Share
+    series_people: Count
+    billed: Count
+    popular_from: Count
+    series: Weight
+    director: Weight
+    cast: Weight
+    per_actor: Weight
+    plot: Weight
+    themes: Weight
+    per_theme: Weight
+    fans: Weight
+    per_surprise: Weight
+    max_surprise: Weight
+    per_anchor: Weight
+
+
+class AdvancedSettings(Section):
+    ranking: RankingTuning
+    mentions: MentionTuning
+    questions: QuestionTuning
+    passages: PassageTuning
+    retrieval: RetrievalTuning
+    opinion: OpinionTuning
+    quiz: QuizTuning
+    titles: TitleTuning
+    selection: SelectionTuning
+    variety: VarietyTuning
+    reasons: ReasonTuning
