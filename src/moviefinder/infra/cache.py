@@ -2,11 +2,12 @@
 
 import json
 import logging
+import math
 import threading
-import time
-from collections import OrderedDict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
+
+from cachetools import TLRUCache
 
 from moviefinder.errors import ConfigError
 from moviefinder.infra.metrics import DEGRADED, UPSTREAM_ERRORS
@@ -46,26 +47,21 @@ class MemoryCache:
     """Past `max_entries`, the entries least recently used are dropped."""
 
     def __init__(self, max_entries: int | None = None) -> None:
-        self._max_entries = max_entries
-        self._entries: OrderedDict[str, tuple[float, str]] = OrderedDict()
+        self._entries: TLRUCache[str, tuple[float, str]] = TLRUCache(
+            max_entries or math.inf, lambda key, entry, now: now + entry[0]
+        )
         self._lock = threading.Lock()
 
     def get(self, key: str) -> Any | None:
         with self._lock:
-            expiry, text = self._entries.pop(key, (0.0, ""))
-            if expiry <= time.monotonic():
-                return None
-            self._entries[key] = (expiry, text)
-        return json.loads(text)
+            entry = self._entries.get(key)
+        return json.loads(entry[1]) if entry else None
 
     def set(self, key: str, value: Any, ttl: float) -> None:
         # Held as text, so that each caller gets a copy, just as from Redis.
-        entry = (time.monotonic() + ttl, json.dumps(value))
+        entry = (ttl, json.dumps(value))
         with self._lock:
-            self._entries.pop(key, None)
             self._entries[key] = entry
-            if self._max_entries is not None and len(self._entries) > self._max_entries:
-                self._entries.popitem(last=False)
 
     def close(self) -> None:
         with self._lock:
