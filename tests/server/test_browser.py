@@ -142,3 +142,45 @@ def test_a_phone_needs_no_sideways_scrolling_and_a_token_signs_in(visit):
     expect(page.locator("#sign-out")).to_contain_text("ann")
     say(page, VAGUE)
     assert page.locator("#scroller").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def open_operation(page, name):
+    operation = page.locator(f".opblock[id$=-{name}]")
+    operation.locator(".opblock-summary-control").click()
+    return operation
+
+
+def execute(operation):
+    """Where the status of the answer will show."""
+    operation.get_by_role("button", name="Execute").click()
+    return operation.locator(".live-responses-table tbody .response-col_status")
+
+
+def test_the_reference_takes_a_token_and_asks_before_deleting(visit, finder):
+    page = visit(server={"tokens": TOKENS})
+    page.goto(f"{page.url}docs")
+    marking = open_operation(page, "update_preference")
+    expect(marking).to_contain_text("Mark a film")
+    expect(execute(marking)).to_have_text(re.compile("401"))
+    page.get_by_role("button", name="Authorize", exact=True).click()
+    page.locator(".modal-ux input").fill(TOKENS["ann"])
+    page.keyboard.press("Enter")
+    page.locator(".close-modal").click()
+    expect(execute(marking)).to_have_text("200")
+
+    erasing = open_operation(page, "erase_preferences")
+    page.once("dialog", lambda question: question.dismiss())
+    execute(erasing)
+    assert finder.recommendations("ann").preferences()
+    page.once("dialog", lambda question: question.accept())
+    expect(execute(erasing)).to_have_text("204")
+    assert not finder.recommendations("ann").preferences()
+
+
+def test_the_reference_knows_who_signed_in_to_the_chat(visit):
+    page = visit(server={"tokens": TOKENS})
+    page.get_by_label("Your token").fill(TOKENS["ann"])
+    page.keyboard.press("Enter")
+    expect(page.locator("#sign-out")).to_contain_text("ann")
+    page.goto(f"{page.url}docs")
+    expect(execute(open_operation(page, "list_preferences"))).to_have_text("200")

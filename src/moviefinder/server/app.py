@@ -67,6 +67,7 @@ def create_app(finder: MovieFinder) -> FastAPI:
         app.add_api_route(address, _file(path), methods=["GET", "HEAD"], include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it as plain text.
     app.mount("/static", StaticFiles(directory=_STATIC))
+    app.mount("/swagger", StaticFiles(packages=[("fastapi_swagger", "resources")]))
     return app
 
 
