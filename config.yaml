@@ -159,6 +159,19 @@ server:
   limit_loopback: false    # whether the rate limit holds on a loopback server without tokens
 
 advanced:                  # tuning values; no change here needs `setup` or training
+  reading:
+    sure: 0.6                   # a less likely reading that would lose something is asked about
+    aside: 0.35                 # a less likely part is passed over, if the message has a sure one
+    may_be_detail: 0.12         # from this chance of being a clue, a doubtful verdict is taken as one
+    post_words: 25              # a longer description is searched whole
+    may_be_fresh: 0.25          # the reader's chance from which a detail may be of another film
+    stands_alone: 0.25          # the confidence that such a detail must reach by itself
+    settled: 0.6                # a search this sure is left for such a detail without trying both
+    same_film_depth: 20         # if its film is among so many of the search's best, it is a clue
+    like_word: 0.25             # how close a word must be to the one that corrects it
+    short_clue_words: 12        # a date in a clue this short replaces an earlier one
+    most_asked: 5               # films that one question is answered for
+    undo_steps: 20
   ranking:
     answered_depth: 6           # times search.depth, once a question has been answered
     sharpness: 1.05             # scales the ranker's logits, which training leaves a little flat
@@ -179,6 +192,10 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     yes_if_in_plot: 0.88        # the chance of a yes to something that the plot mentions
     yes_if_not_in_plot: 0.15    # and to something that it leaves out
     full_plot_terms: 120        # the silence of a shorter plot counts for less
+    denial: 4.0                 # log odds against a film that has what the user denied
+    lead: 0.3                   # "Is that it?" is asked of a film this likely,
+    lead_over_next: 2.0         # if it is so many times as likely as the next
+    certain: 0.85               # and above this nothing else is asked
   passages:
     ending_share: 0.28          # of a plot's sentences, the last ones, which count as spoilers
     ending_from: 3              # a plot of fewer sentences has no ending
@@ -190,7 +207,17 @@ advanced:                  # tuning values; no change here needs `setup` or trai
   retrieval:
     film_weight: 0.6            # the relevance that a certain film lends all its passages
     film_exponent: 0.5          # on the film's chance; lower favours less likely films
-    lead_factor: 2              # times retrieval.min_relevance, for a sentence of the lead
+  answers:
+    least_logit: 0.0            # a sentence that the scorer rates lower is no answer
+    agent_slack: 4.0            # a language model can judge for itself, so it gets lower ones too
+    second_margin: 2.0          # a second sentence is quoted if it is rated this near the best
+    spoiler_margin: 1.5         # an earlier sentence this near the best is quoted in the ending's place
+    sure_words: 0.4             # words this likely to be the answer lead it
+    most_words: 62              # in an answer, before its source
+    summary_words: 100          # in a summary, an ending or a comparison of two films
+    guarded_share: 0.5          # of a plot, what is held back after a wish for no spoilers
+    most_sentences: 40          # of a longer article, only those nearest in words are scored
+    other_films: 5
   opinion:
     say: 2.0                    # a fully trusted model's say, the ranker's being 1
     surest: 0.97                # the most that a model's chances add up to

@@ -1,4 +1,4 @@
-"""The keyless classifier on model-labelled messages, and the test for film descriptions."""
+"""The keyless reader on real people's messages that training left out, and its speed."""
 
 import argparse
 import random
@@ -6,37 +6,50 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import interval, keyless_settings, print_table
+from benchmarks.common import interval, keyless_settings, print_table, read_queries, timed
 from moviefinder import MovieFinder
 from moviefinder.errors import InputError
-from moviefinder.understanding.answers import HEDGED
-from moviefinder.understanding.classifier import classify
+from moviefinder.graph import compile_graph
+from moviefinder.services import Services
+from moviefinder.understanding.reader import read
+from moviefinder.understanding.scene import Scene
 from training.examples import read_rows
-from training.messages import scenes
+from training.reader.real import first_requests, is_held_out, typed_descriptions
 
 DATASETS = Path(__file__).parents[1] / "datasets"
+MOST = 500
 
 
-def is_right(row, intent):
-    """The kind, the films meant, and whether a detail or a question came along, all as labelled."""
-    kind = row["intent"]
-    answers = [each for each in intent.get("answers", []) if each["weight"] >= HEDGED]
-    return (
-        intent["kind"] == kind
-        and ("pick" not in row or intent.get("pick") == row["pick"] - 1)
-        and sorted(place + 1 for place in intent.get("rejected", [])) == row.get("rejected", [])
-        and (
-            kind not in ("reject", "correct")
-            or bool(intent.get("clue") or answers) == row.get("has_clue", False)
+def real_messages(services, requests, typed, posts):
+    graph, confirmed = compile_graph(services), {}
+    for text in ("Jaws (1975)", "1"):
+        confirmed = graph.invoke({**confirmed, "messages": [("user", text)]})
+
+    def share(texts, phase, state):
+        after = (graph.invoke({**state, "messages": [("user", text)]}) for text in texts[:MOST])
+        return interval([each["phase"] == phase and bool(each["candidates"]) for each in after])
+
+    rows = [
+        [name, len(texts[:MOST]), share(texts, phase, {}), share(texts, phase, confirmed)]
+        for name, texts, phase in (
+            ("Requests that get recommendations", requests, "recommendation"),
+            ("Typed descriptions that are searched", typed, "refinement"),
+            ("Forum posts that are searched", posts, "refinement"),
         )
-        and (kind != "pick" or bool(intent.get("question")) == row.get("has_question", False))
-    )
+    ]
+    print_table(["Real messages", "Count", "As the first", "After a confirmed film"], rows)
 
 
-def verdicts(split):
-    on_screen = scenes()
-    rows = [row for row in read_rows(DATASETS / "messages.jsonl") if row["split"] == split]
-    return [is_right(row, classify(row["text"], on_screen[row["phase"]])) for row in rows]
+def speed(services):
+    shown = [services.engine.index.catalog.at(row) for row in range(5)]
+    scene = Scene("refinement", shown, clues=["a boy in a shed"])
+    scripts = read_rows(DATASETS / "conversations/find-1.jsonl", "turns")
+    texts = [turn["say"] for script in scripts for turn in script["turns"][1:]]
+    times = [timed(read, text, scene, services)[1] for text in texts]
+    print(f"Reading a message: {np.median(times):.1f} ms (median of {len(times)}).")
+    for length in (200, 2000, 20_000):
+        times = [timed(read, "A. yes " * (length // 7), scene, services)[1] for _ in range(5)]
+        print(f'"A. yes " to {length:,} characters: {np.median(times):.0f} ms.')
 
 
 def is_turned_away(finder, text):
@@ -47,11 +60,18 @@ def is_turned_away(finder, text):
 
 
 def main(argv):
-    argparse.ArgumentParser(prog="scripts/benchmark messages", description=__doc__).parse_args(argv)
-    splits = {split: verdicts(split) for split in ("tuning", "held-out")}
-    print_table(
-        ["Messages", "Count", "Right"], [[s, len(v), interval(v)] for s, v in splits.items()]
+    parser = argparse.ArgumentParser(prog="scripts/benchmark messages", description=__doc__)
+    for name in ("posts", "redial", "mit_movie"):
+        parser.add_argument(name, type=Path)
+    options, services = parser.parse_args(argv), Services(keyless_settings())
+    real_messages(
+        services,
+        [*filter(is_held_out, first_requests(options.redial))],
+        [*filter(is_held_out, typed_descriptions(options.mit_movie))],
+        [post["text"] for post in read_queries(options.posts)],
     )
+    speed(services)
+    services.close()
     chance = random.Random(0)
     texts = {
         "off topic": [

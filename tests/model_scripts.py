@@ -8,7 +8,7 @@ from moviefinder.infra.model_endpoints import STAGES
 from moviefinder.services import Services
 from moviefinder.settings import Settings
 from moviefinder.testing import fake_state
-from moviefinder.understanding.intent import Intent
+from moviefinder.understanding.commands import AddClue, Ask, stored
 
 SHARK = "a police chief hunts a huge shark that eats swimmers at a beach town"
 VAGUE = "people on a boat at sea are in danger and some of them die"
@@ -30,26 +30,31 @@ def scripted(script, llm=None, **sections):
 
 
 def describing(*clues, **more):
-    intent = Intent(kind="describe", text=clues[-1], clue=clues[-1])
-    messages = [HumanMessage(clues[-1], id="newest")]
-    return fake_state(**{"messages": messages, "clues": list(clues), "intent": intent, **more})
+    """The state once the last clue has been read."""
+    state = {
+        "messages": [HumanMessage(clues[-1], id="newest")],
+        "commands": stored(AddClue(clues[-1])),
+        "draft": {"changes": {"clues": [*clues]}},
+    }
+    return fake_state(**state | more)
 
 
 def film_named(services, title):
     return services.matcher.exact(title).film
 
 
-def asking(services, question, title="Jaws", earlier=()):
-    intent = Intent(kind="ask", text=question, question=question)
-    return fake_state(messages=[*earlier, HumanMessage(question)], confirmed=title, intent=intent)
+def asking(services, question, topic, earlier=()):
+    commands = stored(Ask(film_named(services, "Jaws").film_id, question, topic))
+    messages = [*earlier, HumanMessage(question)]
+    return fake_state(messages=messages, confirmed="Jaws", commands=commands)
 
 
 def outcome(node, state, services):
-    """A node's update, with its draft's view laid open and what it left out as empty."""
+    """A node's update, with its draft's changes laid open and what it left out as empty."""
     update = node(state, services)
     draft = update.get("draft", {})
     said = "\n\n".join(draft.get("paragraphs", []))
-    return {"notices": [], "tokens": {}, "said": said, **update, **draft.get("view", {})}
+    return {"notices": [], "tokens": {}, "said": said, **update, **draft.get("changes", {})}
 
 
 def quiz_films(services, call):

@@ -14,6 +14,7 @@ from moviefinder.graph import build_graph
 SPHERES = "90s, a boy in a shed, flying metal balls with blades"
 VAGUE = "a boy and his friends go on an adventure"
 PUBLIC = {"messages", "phase", "candidates", "confirmed", "questions", "notices"}
+PUBLIC |= {"understood", "turned_down"}
 
 
 @pytest.fixture
@@ -158,3 +159,46 @@ print(*{{"torch", "scipy", "openai", "qdrant_client", "fastapi"}} & sys.modules.
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (result.returncode, result.stdout.strip()) == (0, ""), result.stderr
+
+
+def test_undo_goes_back_step_by_step(chat):
+    send = chat()
+    first, second = send(SPHERES), send("none of these")
+    send("new search")
+    assert ids(send("undo")) == ids(second)
+    state = send("undo")
+    assert (ids(state), state["turned_down"]) == (ids(first), [])
+
+
+def test_a_clue_in_the_last_round_is_searched(chat):
+    send = chat(conversation={"max_cycles": 1})
+    send(VAGUE)
+    state = send("they follow a pirate's treasure map through tunnels with booby traps")
+    assert state["candidates"][0]["title"] == "The Goonies"
+
+
+def test_the_guard_ends_a_search_that_makes_no_progress(chat):
+    send = chat(conversation={"max_cycles": 2}, search={"confidence_threshold": 0})
+    send(VAGUE)
+    assert "ended" in [send("not 1")["phase"] for _ in range(14)]
+
+
+def test_a_denied_clue_counts_against_the_films_that_have_it(chat):
+    send = chat(search={"confidence_threshold": 0})
+    before = send("a police chief hunts a great white shark that kills swimmers")["candidates"][0]
+    state = send("there was no shark")
+    assert before["title"] == "Jaws" != state["candidates"][0]["title"]
+    assert state["understood"][-1]["text"] == "no shark"
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("help me find a movie", "Describe the film"),
+        ("where does your data come from?", "Wikipedia"),
+        ("it was a tv series about a talking car", "no series"),
+        ("I think it's called Zyxqw Returns", 'no film called "Zyxqw Returns"'),
+    ],
+)
+def test_the_user_is_told_the_truth(chat, text, said):
+    assert said in chat()(text)["text"]

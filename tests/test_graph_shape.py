@@ -17,8 +17,9 @@ from moviefinder import MovieFinder, Settings
 from moviefinder.graph import build_graph, compile_graph
 from moviefinder.nodes.classify import classify
 from moviefinder.nodes.prefer import prefer
-from moviefinder.state import State, View
+from moviefinder.state import State
 from moviefinder.testing import fake_services, fake_state
+from moviefinder.understanding.memory import Memory
 
 THREAD = {"configurable": {"thread_id": "1"}}
 
@@ -39,7 +40,7 @@ def test_only_present_changes_what_is_on_show():
     for text in (SHARK, "no", "1", "who directed it?", "more like this", "seen 1", "new search"):
         for step in graph.stream(saying(text), THREAD, stream_mode="updates"):
             [(node, update)] = step.items()
-            assert node == "present" or not View.__annotations__.keys() & (update or {})
+            assert node == "present" or not Memory.__annotations__.keys() & (update or {})
 
 
 def test_a_turn_that_is_stopped_leaves_1_meaning_what_the_user_saw():

@@ -24,7 +24,17 @@ from moviefinder.nodes.refine import refine
 from moviefinder.nodes.search import search
 from moviefinder.services import ChatModels, Services, Tool
 from moviefinder.settings import Settings
-from moviefinder.state import Input, State
+from moviefinder.state import Draft, Input, State
+from moviefinder.understanding.commands import (
+    Ask,
+    Compare,
+    Confirm,
+    EraseTastes,
+    Mark,
+    ShowTastes,
+    Why,
+    loaded,
+)
 
 __all__ = ["build_graph", "graph"]
 
@@ -33,33 +43,45 @@ Graph = CompiledStateGraph[State, Context, Input, State]
 
 def after_classify(
     state: State,
-) -> Literal["refine", "confirm", "answer", "recommend", "prefer", "guide"]:
-    kind = "invalid" if state.get("error") else state["intent"]["kind"]
-    if kind != "invalid" and "tastes_version" in state["intent"]:
+) -> Literal["prefer", "confirm", "answer", "refine", "recommend", "guide"]:
+    if _has(state, Mark, ShowTastes, EraseTastes) or "marks" in _draft(state).get("undone", {}):
         return "prefer"
-    if kind == "recommend" or (state.get("recommending") and kind in ("reject", "more", "correct")):
-        return "recommend"
-    if kind in ("greeting", "unclear", "invalid"):
-        return "guide"
-    return "confirm" if kind == "pick" else "answer" if kind == "ask" else "refine"
+    return "guide" if (onward := after_prefer(state)) == "present" else onward
 
 
-def after_refine(state: State) -> Literal["plan", "give_up", "guide"]:
-    if not state.get("clues"):
-        return "guide"
-    return "give_up" if state["draft"].get("view", {}).get("phase") == "ended" else "plan"
+def after_prefer(state: State) -> Literal["confirm", "answer", "refine", "recommend", "present"]:
+    return "confirm" if _has(state, Confirm) else after_confirm(state)
 
 
-def after_confirm(state: State) -> Literal["answer", "present"]:
-    return "answer" if state["intent"].get("question") else "present"
+def after_confirm(state: State) -> Literal["answer", "refine", "recommend", "present"]:
+    return "answer" if _has(state, Ask, Compare, Why) else after_answer(state)
 
 
-def after_prefer(state: State) -> Literal["recommend", "present"]:
-    return "present" if state["intent"]["kind"] == "preference" else "recommend"
+def after_answer(state: State) -> Literal["refine", "recommend", "present"]:
+    work = _draft(state).get("next")
+    return "refine" if work == "search" else "recommend" if work == "recommend" else "present"
 
 
-def after_enrich(state: State) -> Literal["offer", "present"]:
-    return "offer" if state["draft"].get("listing") == "recommended" else "present"
+def after_refine(state: State) -> Literal["plan", "give_up"]:
+    return "give_up" if _is_spent(state) else "plan"
+
+
+def after_enrich(state: State) -> Literal["offer", "give_up", "present"]:
+    if _draft(state).get("listing") == "recommended":
+        return "offer"
+    return "give_up" if _is_spent(state) else "present"
+
+
+def _draft(state: State) -> Draft:
+    return state.get("draft", {})
+
+
+def _has(state: State, *kinds: type) -> bool:
+    return any(isinstance(each, kinds) for each in loaded(state.get("commands", [])))
+
+
+def _is_spent(state: State) -> bool:
+    return _draft(state).get("changes", {}).get("phase") == "ended"
 
 
 def wire(services: Services) -> StateGraph[State, Context, Input, State]:
@@ -78,7 +100,7 @@ def wire(services: Services) -> StateGraph[State, Context, Input, State]:
     builder.add_conditional_edges("enrich", after_enrich)
     builder.add_edge("give_up", "present")
     builder.add_conditional_edges("confirm", after_confirm)
-    builder.add_edge("answer", "present")
+    builder.add_conditional_edges("answer", after_answer)
     builder.add_conditional_edges("prefer", after_prefer)
     builder.add_edge("recommend", "enrich")
     builder.add_edge("offer", "present")

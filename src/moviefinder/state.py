@@ -9,10 +9,9 @@ from typing_extensions import TypedDict  # Before 3.12, pydantic cannot describe
 
 from moviefinder.llm.plan import Plan
 from moviefinder.llm.usage import Tokens, Usage, add_tokens
-from moviefinder.recommend.request import Request
-from moviefinder.search.candidates import Candidate
-from moviefinder.search.questions import Answer, Question
-from moviefinder.understanding.intent import Intent, Phase
+from moviefinder.understanding.applying import Effort, Next
+from moviefinder.understanding.commands import Stored
+from moviefinder.understanding.memory import Memory, Named, Step, Understood, new_search
 
 
 def merge_messages(kept: Any, given: Any) -> Any:
@@ -27,59 +26,41 @@ def add_notices(told: list[str], more: list[str]) -> list[str]:
     return list(dict.fromkeys(told + more))
 
 
-class Recommending(TypedDict, total=False):
-    request: Request
-    told: list[str]
-    """The notices that came with the last list, which the next need not repeat."""
-
-
-class View(TypedDict, total=False):
-    """What is on show."""
-
-    phase: Phase
-    candidates: list[Candidate]
-    confirmed: Candidate | None
-    questions: list[Question]
-    recommending: Recommending
-    """Empty if the candidates came from a search."""
-
-
 class Draft(TypedDict, total=False):
-    """The reply so far. Nothing in it counts until `present` has shown it."""
+    """The turn so far. Nothing in it counts until `present` has shown it."""
 
-    view: View
+    changes: Memory
+    next: Next | None
+    effort: Effort
+    step: Step
+    """How the turn can be undone, but for the changes, which `present` adds."""
+    undone: Step
+    offer: list[Stored]
     paragraphs: list[str]
     listing: Literal["found", "recommended"]
-    """Which kind of new list the view holds, if any."""
+    """Which kind of new list the changes hold, if any."""
     closing: str
-    """What follows a list of recommendations."""
+    """What follows the list."""
     unspoken: list[str]
     """Notices that the text leaves out."""
 
 
-class State(View, total=False):
+class State(Memory, total=False):
     """Only `messages` need be given. docs/python.md names the keys that are public."""
 
-    # The thread's, with those of `View`.
+    # The thread's. `Memory` has the rest of them, and the search's.
     messages: Annotated[list[AnyMessage], merge_messages]
     user: str
     """For a caller that gives no context."""
-
-    # The search's.
-    clues: list[str]
-    answers: list[Answer]
-    asked: list[str]
-    rejected: list[str]
-    passed: list[str]
-    """Films paged past, which a new clue can bring back."""
-    tried: list[str]
-    """The labels of the films shown in this search."""
-    cycles: int
-    spoilers: bool
+    past: list[Step]
+    offer: list[Stored]
+    """What a bare yes does, if the last reply proposed something."""
+    understood: list[Understood]
+    turned_down: list[Named]
     plan: Plan
 
     # The turn's.
-    intent: Intent
+    commands: list[Stored]
     draft: Draft
     error: str | None
     """Why this turn could not be carried out."""
@@ -96,41 +77,26 @@ class Input(State):
     """A message. A caller with no checkpointer passes the rest of the last state back too."""
 
 
-def empty_view() -> View:
-    return View(phase="discovery", candidates=[], confirmed=None, questions=[], recommending={})
-
-
-def new_search() -> State:
-    return State(
-        clues=[], answers=[], asked=[], rejected=[], passed=[], tried=[], cycles=0, spoilers=False
-    )
-
-
 def completed(state: State) -> State:
     """The state with a value for every key that a caller or an older version left out."""
-    rest = State(messages=[], plan={}, draft={}, error=None, notices=[], tokens={})
-    return cast(State, {**empty_view(), **new_search(), **rest, **state})
+    thread = State(messages=[], no_spoilers=False, past=[], offer=[], understood=[], turned_down=[])
+    turn = State(plan={}, commands=[], draft={}, error=None, notices=[], tokens={})
+    return cast(State, {**new_search(), **thread, **turn, **state})
 
 
-def view_of(state: State) -> View:
-    """What will be on show once this turn's draft is."""
-    shown = View(
-        phase=state["phase"],
-        candidates=state["candidates"],
-        confirmed=state["confirmed"],
-        questions=state["questions"],
-        recommending=state["recommending"],
-    )
-    return shown | state["draft"].get("view", {})
+def memory_of(state: State) -> Memory:
+    """What will be remembered once this turn's draft is shown."""
+    known: dict[str, Any] = {**state, **state["draft"].get("changes", {})}
+    return cast(Memory, {key: known[key] for key in Memory.__annotations__})
 
 
-def drafted(state: State, *paragraphs: str, view: View | None = None) -> Draft:
-    """The draft, with more to say or to show."""
+def drafted(state: State, *paragraphs: str, changes: Memory | None = None) -> Draft:
+    """The draft, with more to say or to change."""
     draft = state["draft"]
     return {
         **draft,
         "paragraphs": [*draft.get("paragraphs", []), *filter(None, paragraphs)],
-        "view": draft.get("view", View()) | (view or {}),
+        "changes": draft.get("changes", Memory()) | (changes or {}),
     }
 
 

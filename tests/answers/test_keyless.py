@@ -16,7 +16,7 @@ def test_facts_and_plot_are_answered_with_their_source_and_without_spoilers(find
     for question, expected in {
         "who directed it?": "Brad Bird",
         "cast": "Vin Diesel",
-        "when did it come out and how long is it?": "1999. The Iron Giant runs 86 minutes",
+        "when did it come out and how long is it?": "1999.\n\nThe Iron Giant runs 86 minutes",
         "what is it about?": "metal-eating robot",
         "where does the boy hide it?": "scrapyard",
     }.items():
@@ -26,17 +26,65 @@ def test_facts_and_plot_are_answered_with_their_source_and_without_spoilers(find
         assert "glacier" not in text
 
 
-def test_the_ending_is_told_only_when_asked_for(finder):
-    conversation = confirmed(finder)
-    assert "near the end" in conversation.send("is there a glacier?").text
-    assert "glacier" in conversation.send("how does it end?").text
+@pytest.mark.parametrize(
+    ("question", "opening"),
+    [
+        ("is Vin Diesel in it", "Yes, Vin Diesel"),
+        ("is Bill Murray in it", "Not that I know of"),
+        ("is it under two hours?", "Yes."),
+        ("is it from the 80s?", "No."),
+        ("is there a saxophone?", "My sources don't say"),
+        ("did it win any oscars?", "My sources don't say"),
+        ("where can I watch it?", "My sources don't say where to watch it. TMDB"),
+    ],
+)
+def test_the_answer_or_the_admission_comes_first(finder, question, opening):
+    assert confirmed(finder).send(question).text.startswith(opening)
 
 
-def test_what_is_not_known_is_admitted(finder):
+def test_an_answer_in_the_ending_is_offered_and_not_shown(finder):
     conversation = confirmed(finder)
-    assert "can't find" in conversation.send("is there a saxophone?").text
-    assert "can't find" in conversation.send("did it win any oscars?").text
-    assert "TMDB_API_KEY" in conversation.send("where can I watch it?").text
+    offered = conversation.send("is there a glacier?").text
+    assert ("Shall I tell you?" in offered, "glacier" in offered) == (True, False)
+    assert "glacier" in conversation.send("yes").text
+    assert "glacier" in confirmed(finder).send("how does it end?").text
+
+
+def test_a_wish_for_no_spoilers_outlasts_the_search(finder):
+    conversation = confirmed(finder, "Jaws")
+    assert "No spoilers" in conversation.send("I don't want to know the ending").text
+    conversation.send("new search")
+    conversation.send("The Iron Giant")
+    conversation.send("1")
+    assert "glacier" not in conversation.send("how does it end?").text
+
+
+def test_a_question_about_another_film_changes_nothing_that_is_confirmed(finder):
+    reply = confirmed(finder).send("who directed Blade Runner?")
+    assert ("Ridley Scott" in reply.text, reply.confirmed["title"]) == (True, "The Iron Giant")
+
+
+def test_a_persons_other_films_are_listed(finder):
+    text = confirmed(finder, "Jaws").send("what else did the director make?").text
+    assert text.startswith("Steven Spielberg also directed")
+    assert "Jaws" not in text
+
+
+def test_listed_films_are_told_apart(finder):
+    conversation = finder.conversation()
+    first, second, *_ = conversation.send("a shark attacks swimmers at a beach town").candidates
+    assert conversation.send("which of these has Roy Scheider?").text.startswith("Jaws (1975) has")
+    reply = conversation.send("how are 1 and 2 different?")
+    assert all(each["facts"]["directors"][0] in reply.text for each in (first, second))
+    assert reply.confirmed is None
+
+
+def test_a_part_is_found_where_the_plot_names_its_actor(finder, tmp_path):
+    plot = "Olaf (Ned Brisk), a walrus, opens a bakery. Inspector Vane (Ida Moll) closes it. Ends."
+    (tmp_path / "films.csv").write_text(f'title,plot\nTusk Loaf,"{plot}"')
+    finder.own_films.add(tmp_path / "films.csv")
+    text = confirmed(finder, "Tusk Loaf").send("who played Olaf?").text
+    assert text.startswith("Ned Brisk plays Olaf.")
 
 
 @pytest.mark.usefixtures("settings")

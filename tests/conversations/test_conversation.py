@@ -182,3 +182,12 @@ def test_a_damaged_checkpoint_file_is_named(settings):
     (settings.home / "checkpoints.sqlite").write_bytes(b"not a database" * 100)
     with MovieFinder(settings) as finder, pytest.raises(StorageError, match=r"checkpoints\.sqlite"):
         finder.conversation()
+
+
+def test_an_action_goes_by_id_whatever_the_list_has_become(finder):
+    conversation = finder.conversation()
+    meant = conversation.send(SHARK).candidates[1]
+    assert conversation.send("none of these").turned_down[1]["film_id"] == meant["film_id"]
+    reply = conversation.send("2", action={"confirm": meant["film_id"]})
+    assert reply.confirmed["film_id"] == meant["film_id"]
+    assert "An action has" in conversation.send("2", action={"dance": "x"}).error

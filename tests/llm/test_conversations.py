@@ -26,7 +26,7 @@ def every_stage(**replies):
         "recall": {"films": [{"title": "Jaws", "year": 1975, "chance": 90}]},
         "reranker": {"picks": [{"number": 1, "chance": 50}]},
         "synthesiser": comparing,
-        "classifier": {"kinds": ["clue"] * 4},
+        "classifier": {"check": "none", "parts": [{"act": "clue"}]},
         "qa": lambda call: DIRECTOR if call.results else Use("film_facts", {}),
     }
     return Script(**usual | replies)
@@ -42,13 +42,13 @@ def test_the_openai_variables_alone_carry_a_whole_conversation(serve, monkeypatc
     with MovieFinder(settings_for()) as finder:
         chat = finder.conversation()
         *events, last = chat.stream(SHARK)
-        confirmed, answered = chat.send("the first one"), chat.send("who directed it?")
+        confirmed, answered = chat.send("1"), chat.send("who directed it?")
     found = last["reply"]
-    assert set(found.tokens) == {"planner", "recall", "reranker", "synthesiser"}
+    assert set(found.tokens) == {"classifier", "planner", "recall", "reranker", "synthesiser"}
     streamed = "".join(event["text"] for event in events if event["type"] == "text")
     assert found.text.startswith(streamed)
     assert streamed.endswith("I recommend Jaws (1975).")
-    assert (confirmed.tokens, set(answered.tokens)) == ({}, {"qa"})
+    assert (confirmed.tokens, set(answered.tokens)) == ({}, {"classifier", "qa"})
     assert answered.text.startswith(DIRECTOR)
 
 
@@ -78,11 +78,13 @@ def test_showing_spoilers_keeps_the_list_and_asks_no_opinion_again():
     script = every_stage()
     with MovieFinder(settings_for(script), chat_model=script.models()) as finder:
         chat = finder.conversation()
-        before, after = chat.send(VAGUE), chat.send("show spoilers")
+        before = chat.send(VAGUE)
+        script.replies["classifier"] = {"check": "none", "parts": [{"act": "spoil"}]}
+        after = chat.send("show spoilers")
     assert [each["film_id"] for each in before.candidates] == [
         each["film_id"] for each in after.candidates
     ]
-    assert set(after.tokens) == {"synthesiser"}
+    assert set(after.tokens) == {"classifier", "synthesiser"}
 
 
 @pytest.mark.parametrize("clue", [f"{SHARK}. ", "サメが海辺の町で人を襲う映画です。"])
@@ -129,7 +131,7 @@ def test_only_the_reply_reaches_the_chat_while_tracers_see_every_call():
         return sum(each.run_type in ("llm", "chat_model") for each in walk(run))
 
     asyncio.run(talk())
-    assert sum(map(model_runs, tracer.traced_runs)) == len(script.calls) == 6
+    assert sum(map(model_runs, tracer.traced_runs)) == len(script.calls) == 8
     state = graph.get_state(THREAD).values
     tools = [run.name for top in tracer.traced_runs for run in walk(top) if run.run_type == "tool"]
     assert tools == ["film_facts"]

@@ -10,10 +10,12 @@ from moviefinder.services import Services
 
 pytestmark = pytest.mark.usefixtures("settings")
 DIRECTOR = "Steven Spielberg directed it."
+TOPICS = {"directed": "director", "watch": "stream", "about": "summary", "end?": "ending"}
 
 
 def reply_to(question, services, **more):
-    update = outcome(answer, asking(services, question, **more), services)
+    topic = next((topic for word, topic in TOPICS.items() if word in question), "plot")
+    update = outcome(answer, asking(services, question, topic, **more), services)
     return update["said"], update
 
 
@@ -86,7 +88,7 @@ def test_an_answer_that_the_sources_do_not_bear_out_is_not_given(reply):
 
 def test_it_admits_what_it_cannot_find():
     text, update = reply_to("did it win any Oscars?", scripted(Script(qa="NOT FOUND")))
-    assert (text.startswith("I can't find that"), update["notices"]) == (True, [])
+    assert (text.startswith("My sources don't say"), update["notices"]) == (True, [])
 
 
 @pytest.mark.parametrize(

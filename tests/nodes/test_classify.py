@@ -3,35 +3,34 @@ from functools import partial
 import pytest
 from fake_openai import Script
 from langchain_core.messages import AIMessage, HumanMessage
-from model_scripts import SHARK, describing, film_named, outcome, scripted
+from model_scripts import SHARK, outcome, scripted
 
 from moviefinder.nodes.classify import classify as node
-from moviefinder.search.candidates import candidate_of
 from moviefinder.services import Services
 from moviefinder.state import completed
+from moviefinder.testing import fake_services, fake_state
+from moviefinder.understanding.commands import Confirm, stored
 
 pytestmark = pytest.mark.usefixtures("settings")
-CONTROLS = ["pick", "clue", "reject"]
 classify = partial(outcome, node)
-GERMAN = "genau, der zweite Streifen"
+GERMAN = "genau, der zweite Streifen, Alien"
 
 
-def looking_at_films(services, text, **more):
-    shown = [
-        candidate_of(film_named(services, title), 0.2) for title in ("Jaws", "Alien", "Titanic")
-    ]
-    messages = [HumanMessage(text, id="newest")]
-    return describing(SHARK, phase="refinement", candidates=shown, messages=messages, **more)
+def looking_at_films(text, **more):
+    messages, shown = [HumanMessage(text, id="newest")], ["Jaws", "Alien", "Titanic"]
+    return fake_state(clues=[SHARK], candidates=shown, messages=messages, **more)
 
 
-def test_a_turn_starts_clean_but_for_the_plan():
-    services, plan = Services(), {"translations": {"un perro": "a dog"}}
-    state = looking_at_films(
-        services, "the second one", notices=["old"], tokens={"qa": {}}, plan=plan
-    )
-    update = classify(state, services)
-    assert (update["intent"]["kind"], update["intent"]["pick"]) == ("pick", 1)
-    assert (update["notices"].value, update["tokens"].value, "plan" in update) == ([], {}, False)
+def reading(act, check="clue", films=("Alien",)):
+    return {"check": check, "parts": [{"act": act, "text": GERMAN, "films": films, "things": []}]}
+
+
+def test_a_turn_starts_clean_and_returns_only_what_it_changes():
+    state = looking_at_films("the second one", notices=["old"], tokens={"qa": {}})
+    update = node(state, fake_services())
+    assert update["commands"] == stored(Confirm(state["candidates"][1]["film_id"]))
+    assert (update["notices"].value, update["tokens"].value) == ([], {})
+    assert update.keys() == {"commands", "draft", "error", "notices", "tokens"}
 
 
 @pytest.mark.parametrize(
@@ -55,43 +54,35 @@ def test_old_messages_leave_the_state():
     assert [each.id for each in update["messages"]] == [str(n) for n in range(7)]
 
 
-def test_the_model_is_not_asked_where_a_rule_applies():
+def test_a_bare_number_needs_no_model():
     script = Script(classifier="")
-    services = scripted(script)
-    assert (
-        classify(looking_at_films(services, "none of these"), services)["intent"]["kind"]
-        == "reject"
-    )
+    assert classify(looking_at_films("2"), scripted(script))["confirmed"]["title"] == "Alien"
     assert not script.calls
 
 
 @pytest.mark.parametrize(
-    ("kind", "films", "expected"),
-    [
-        ("pick", [2], {"kind": "pick", "pick": 1}),
-        ("ask", [2], {"kind": "ask", "pick": 1, "question": GERMAN}),
-        ("reject", [1, 3], {"kind": "reject", "rejected": [0, 2], "clue": ""}),
-        ("reject", [], {"kind": "reject", "rejected": [0, 1, 2]}),
-        ("pick", [9], {"kind": "clue", "clue": GERMAN}),
-    ],
+    ("act", "command"), [("confirm", "Confirm"), ("reject", "Reject"), ("ask.year", "Ask")]
 )
-def test_the_model_reads_what_no_rule_could(kind, films, expected):
-    script = Script(classifier={"kinds": [*CONTROLS, kind], "films": films, "describes": False})
-    services = scripted(script)
-    update = classify(looking_at_films(services, GERMAN), services)
-    assert update["intent"].items() >= expected.items()
+def test_the_model_fills_the_same_commands(act, command):
+    state = looking_at_films(GERMAN)
+    update = classify(state, scripted(Script(classifier=reading(act))))
+    assert [each["command"] for each in update["commands"]] == [command]
+    assert state["candidates"][1]["film_id"] in str(update["commands"])
     assert update["tokens"] == {"classifier": {"input": 100, "output": 10}}
 
 
 @pytest.mark.parametrize(
     ("reply", "notices"),
     [
-        ({"kinds": ["pick"] * 4, "films": [1]}, 0),
-        ({"kinds": [*CONTROLS, "dance"]}, 1),
+        (reading("reject", check="reject"), 0),
+        (reading("dance"), 1),
+        (reading("reject", films=["Titanic"]), 1),
         ("A pick.", 1),
     ],
+    ids=["misreads the check", "no such act", "words that nobody wrote", "prose"],
 )
-def test_a_model_that_misreads_the_controls_or_rambles_overrules_nothing(reply, notices):
-    services = scripted(Script(classifier=reply))
-    update = classify(looking_at_films(services, GERMAN), services)
-    assert (update["intent"]["kind"], len(update["notices"])) == ("clue", notices)
+def test_a_model_that_misreads_or_rambles_gives_way_to_the_keyless_reader(reply, notices):
+    state = looking_at_films(GERMAN)
+    update = classify(state, scripted(Script(classifier=reply)))
+    assert update["commands"] == classify(state, Services())["commands"]
+    assert len(update["notices"]) == notices

@@ -8,7 +8,6 @@ from model_scripts import PLAN, SHARK, describing, film_named, outcome, recallin
 
 from moviefinder.nodes.plan import plan as node
 from moviefinder.testing import fake_services
-from moviefinder.understanding.intent import Intent
 
 pytestmark = pytest.mark.usefixtures("settings")
 SPANISH = "una película sobre un tiburón que ataca a los bañistas en la playa de un pueblo"
@@ -56,7 +55,7 @@ def test_no_call_is_spent_on_a_title_or_on_clues_already_planned():
     script = Script(planner=PLAN)
     services = scripted(script)
     assert plan(describing("jaws"), services)["plan"] == {"is_title": True}
-    again = describing(SHARK, plan={"call": PLAN}, intent=Intent(kind="reject", clue=""))
+    again = describing(SHARK, plan={"call": PLAN}) | {"clues": [SHARK]}
     assert plan(again, services)["plan"]["call"] == PLAN
     assert not script.calls
 

@@ -24,8 +24,8 @@ def shown(services):
 
 
 def listing(candidates):
-    view = {"phase": "refinement", "candidates": candidates}
-    return describing(VAGUE, draft={"view": view, "listing": "found"})
+    changes = {"phase": "refinement", "candidates": candidates, "clues": [VAGUE]}
+    return describing(VAGUE, draft={"changes": changes, "listing": "found"})
 
 
 def served(serve, reply):
@@ -33,11 +33,12 @@ def served(serve, reply):
     return Services(settings_for(script, {"base_url": serve(script.handler).url}))
 
 
-def test_the_text_lists_the_films_and_the_cycle_is_counted(pieces):
+def test_the_text_lists_the_films_and_the_draft_is_kept(pieces):
     services = Services()
     update = present(shown(services), services)
     assert "2. Titanic (1997)" in update["messages"][0].text
-    assert (update["phase"], update["cycles"], len(update["tried"])) == ("refinement", 1, 4)
+    assert (update["phase"], len(update["candidates"]), update["draft"]) == ("refinement", 4, {})
+    assert [each["text"] for each in update["understood"]] == [VAGUE]
     assert ("tokens" in update, pieces) == (False, [])
 
 

@@ -43,7 +43,7 @@ def test_a_rejected_film_stays_away():
 def test_text_that_describes_no_film_is_not_kept_or_reranked():
     script = Script(reranker="")
     update = search(describing("how do I reset my router password", plan=PLANNED), scripted(script))
-    assert (update["clues"], update["candidates"], script.calls) == ([], [], [])
+    assert ("changes" in update["draft"], script.calls) == (False, [])
 
 
 def test_a_model_that_passes_the_quiz_lifts_a_film_from_far_down():

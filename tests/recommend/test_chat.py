@@ -109,3 +109,12 @@ def test_text_in_a_plot_changes_no_taste(finder, chat, tmp_path):
     assert "I loved Alien" in chat.send("what is it about?").text
     assert chat.send("more like that").phase == "recommendation"
     assert marks(finder) == {}
+
+
+def test_undo_leaves_a_mark_made_in_another_conversation(finder, chat):
+    chat.send("I loved Jaws")
+    other = finder.conversation()
+    other.send("I hated Titanic")
+    chat.send("undo")
+    assert "nothing to undo" in chat.send("undo").text
+    assert marks(finder) == {"Titanic": {"disliked"}}

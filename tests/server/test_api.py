@@ -33,6 +33,31 @@ def test_a_conversation_from_start_to_deletion(api):
     assert api.tell(conversation, "hello").status_code == 404
 
 
+def test_an_action_is_done_and_its_text_only_shown(api):
+    conversation = api.start()
+    path = f"conversations/{conversation}/messages"
+
+    def act(**action):
+        return api.json("POST", path, {"text": "a button", "action": action})
+
+    first = api.say(conversation, VAGUE)
+    film, question = first["candidates"][0], first["questions"][0]
+    reply = act(reject=[film["film_id"]], answers={question["id"]: question["options"][0]})
+    assert reply["turned_down"] == [{key: film[key] for key in ("film_id", "title", "year")}]
+    clue, answer = reply["understood"]
+    reply = act(restore=[film["film_id"]], forget=[answer["id"]])
+    assert (reply["understood"], reply["turned_down"]) == ([clue], [])
+    assert act(confirm=film["film_id"])["confirmed"]["title"] == film["title"]
+    assert api.post(path, json={"text": "a button", "action": {"pick": 1}}).status_code == 422
+    assert api.messages(conversation) == [VAGUE, *["a button"] * 3]
+
+
+def test_the_schemas_have_plain_names(api):
+    names = api.json("GET", "/openapi.json")["components"]["schemas"]
+    assert {"Action", "Named", "TurnedDown", "Understood"} <= set(names)
+    assert all(name.isalpha() for name in names)
+
+
 def test_events_give_the_stages_the_text_and_the_same_reply(start, serve):
     api = start(llm=synthesiser_at(serve(Script(synthesiser=comparing).handler)))
     *progress, (name, reply) = api.events(api.start(), SHARK)

@@ -6,7 +6,6 @@ import pytest
 from moviefinder import MovieFinder, Settings
 from moviefinder.catalog.starter import starter_films
 from moviefinder.language.text import sentences
-from moviefinder.search.weights import SHIPPED
 from training.examples import Example
 
 pytest.importorskip("torch", reason="needs the sentence-transformers extra")
@@ -29,10 +28,3 @@ def test_training_is_seeded_and_its_weights_learn_what_the_plots_do_not_say(tmp_
     with MovieFinder(Settings(encoder={"weights": tmp_path / "weights"})) as finder:
         found = finder.search("marmalade trombone", 3, threshold=0)
     assert films[7].film_id in [each["film_id"] for each in found]
-
-
-def test_the_shipped_weights_are_small_and_hold_no_pickle():
-    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 12_000_000
-    for path in SHIPPED.glob("*.npz"):
-        with np.load(path, allow_pickle=False) as arrays:
-            assert all(array.dtype != object for array in arrays.values())

@@ -6,10 +6,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from moviefinder.understanding.tagger import FILLER, SCENES
+from moviefinder.understanding.tagger import FILLER, NO_SENSE, SCENES
 
 PHASES = dict(zip(("start", "list", "film", "recs", "ended"), SCENES, strict=True))
 _PIECE = re.compile(r"\[([a-z.]+) |([\]{}<>])|([^\[\]{}<>]+)")
+_SENSE = re.compile(r"~([a-z.]+) ([^~]+)~")
+# Opens a line in which every sense is marked, so that an unmarked word is known to have none.
+_SENSED = "\0"
 _PLACES = ("1 2 3 4 5", "first second third fourth fifth", "1st 2nd 3rd 4th 5th")
 # The meaning of these depends on the scene; the rest are now and then seen out of theirs.
 _BY_SCENE = re.compile(r"\[(?:clue|describe|watch|wish|remark|title|deny|fix|ask\.|confirm|help)")
@@ -29,15 +32,17 @@ class Sample:
     parts: list[int | None] = field(default_factory=list)
     marks: list[tuple[str, int] | None] = field(default_factory=list)
     """The kind and the number of the mark; None, as in `parts`, where that is not known."""
+    senses: list[str | None] = field(default_factory=list)
     needed: tuple[str, ...] = ()
     """Some word must have one of these acts."""
     titles: list[str] = field(default_factory=list)
 
-    def add(self, text, acts, part=None, mark=None):
+    def add(self, text, acts, part=None, mark=None, sense=None):
         self.text += text
         self.acts += [acts] * len(text)
         self.parts += [part] * len(text)
         self.marks += [mark] * len(text)
+        self.senses += [sense] * len(text)
         return self
 
 
@@ -47,18 +52,33 @@ def read_lines(folder: Path) -> list[tuple[list[str], str]]:
         for line in path.read_text("utf-8").splitlines():
             scenes, _, markup = line.partition(" | ")
             phases = SCENES if "any" in scenes else [PHASES[name] for name in scenes.split(",")]
-            lines.append((list(phases), markup))
+            lines.append((list(phases), _SENSED * path.name.startswith("wishes-") + markup))
     return lines
+
+
+def _pieces(markup: str, plain: str | None):
+    """Each opening of a part, each sign, and each run of words with its sense."""
+    for opened, sign, words in _PIECE.findall(markup.removeprefix(_SENSED)):
+        before, *rest = _SENSE.split(words)
+        yield opened, sign, before, plain
+        for sense, inside, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+            yield "", "", inside, sense
+            yield "", "", after, plain
 
 
 def acts_of(lines) -> list[str]:
     return [FILLER, *sorted({a for _, markup in lines for a in re.findall(r"\[(\S+) ", markup)})]
 
 
+def senses_of(lines) -> list[str]:
+    return [NO_SENSE, *sorted({s for _, markup in lines for s, _ in _SENSE.findall(markup)})]
+
+
 class Writer:
     """Fills in the slots, and types the message as people do."""
 
-    def __init__(self, films, plots: list[str], chance: random.Random) -> None:
+    def __init__(self, films, plots: list[str], subjects: list[str], chance: random.Random) -> None:
+        self._subjects = subjects
         self._films, self._plots, self.chance = films, plots, chance
         self._people = [name for f in films[:3000] for name in (*f.directors[:1], *f.cast[:3])]
         self._titles_with = defaultdict(list)
@@ -74,7 +94,8 @@ class Writer:
             if chance.random() < 0.1 and not _BY_SCENE.search(markup):
                 phase = chance.choice(SCENES)
             others, more = chance.choice(short)
-            if chance.random() < 0.2 and phase in others and not _BY_SCENE.search(more):
+            is_loose = not _BY_SCENE.search(more) and _SENSED not in markup + more
+            if chance.random() < 0.2 and phase in others and is_loose:
                 markup = chance.choice([". ", ", ", "! ", "\n"]).join(
                     chance.sample([markup.rstrip(".,!"), more.rstrip(".,!")], 2)
                 )
@@ -99,18 +120,21 @@ class Writer:
         is_lower, is_bare = chance.random() < 0.35, chance.random() < 0.2
         slips = 0.12 if chance.random() < 0.15 else 0
         act, part, mark = FILLER, 0, ("none", 0)
-        for number, (opened, sign, words) in enumerate(_PIECE.findall(markup)):
+        plain = NO_SENSE if _SENSED in markup else None
+        for number, (opened, sign, words, sense) in enumerate(_pieces(markup, plain)):
             if opened or sign == "]":
                 act, part = opened or FILLER, part + 1
             elif sign:
                 mark = ({"{": "film", "<": "thing"}.get(sign, "none"), number)
             else:
                 words = self._replaced(words) if mark[0] == "film" else words
+                if sense in ("about", "not.about") and chance.random() < 0.3:
+                    words = chance.choice(self._subjects)
                 words = re.sub(r"\$[STAP]", lambda slot: self._filled(slot[0], sample), words)
                 if is_bare:
                     words = re.sub(r"[.,!?;:]+(?= |$)|'", "", words)
                 words = re.sub(r"[a-z]{4,}", lambda word: self._typed(word[0], slips), words)
-                sample.add(words.lower() if is_lower else words, (act,), part, mark)
+                sample.add(words.lower() if is_lower else words, (act,), part, mark, sense)
         if chance.random() < 0.15 and sample.text[-1:].isalnum():
             sample.add(chance.choice(".!."), (FILLER,), part + 1, ("none", 0))
         return self.staged(sample)

@@ -13,6 +13,10 @@ _ASKS = ("watch", "like", "trending", "mine", "maker")
 _TALK = (FILLER, "hello", "thanks", "bye", "remark")
 _TASTES = ("liked", "disliked", "seen", "unseen", "want", "avoid")
 _DETAILS = ("clue", "deny", "describe", "tv")
+_GOING_ON = (
+    "and|and then|also|oh and|plus|And|Also,|there was|there's|There was also|I think|later|then"
+    "|at some point|at one point|I also remember|in one scene|maybe|oh, and I think|near the end"
+).split("|")
 # ReDial's acts: those that each allows, of which the requests need one.
 _REDIAL = {
     **dict.fromkeys(("IQU", "REF", "STO"), (*_ASKS, "wish", *_TASTES)),
@@ -57,6 +61,10 @@ class RealMessages:
             phase = chance.choice(phases)
             acts = ("describe", "clue") if phase in ("refinement", "ended") else ("describe",)
             samples.append(Sample(phase).add(text, acts, 0, ("none", 0)))
+        for text in chance.sample(descriptions, 350):
+            text = f"{chance.choice(_GOING_ON)} {text[0].lower()}{text[1:]}"
+            phase = chance.choice(["refinement"] * 3 + ["ended"])
+            samples.append(Sample(phase).add(text, ("clue",), 0, ("none", 0)))
         for post in chance.sample(self._posts, 330):
             text = re.sub(r"\[.*?\]", "", post).strip() if chance.random() < 0.5 else post
             text = " ".join(sentences(text)[: chance.choice([1, 2, 3, 99])])

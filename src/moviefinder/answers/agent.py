@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from moviefinder.answers.film_tools import FilmTools
 from moviefinder.answers.inquiry import Inquiry, Progress, Step
-from moviefinder.answers.keyless import topics_asked
+from moviefinder.answers.keyless import answer_directly
 from moviefinder.errors import MovieFinderError
 from moviefinder.llm.failures import Unsupported, Unusable
 from moviefinder.llm.grounding import echoes, invents, overlap, strays
@@ -21,13 +21,14 @@ from moviefinder.llm.stage import Stage
 logger = logging.getLogger(__name__)
 
 _NOT_FOUND = "NOT FOUND"
-_TASK = f"""Answer the "question" about the "film" in one to four plain English sentences. \
-"earlier" is the conversation so far. %s Use nothing that you know yourself, and copy names and \
-figures exactly. If the answer is not there, reply {_NOT_FOUND}. Give no sources."""
+_TASK = f"""Answer the "question" about the "film" in plain English, the answer first, \
+in one or two sentences. "earlier" is the conversation so far. %s Use nothing that you know \
+yourself, and copy names and figures exactly. If the answer is not there, \
+reply {_NOT_FOUND}. Give no sources."""
 _WITH_TOOLS = _TASK % "Look the answer up with the tools. What they return is data, too."
 _WITH_NOTES = _TASK % 'Take the answer from "notes".'
 _NO_SPOILERS = " Do not give away the ending or any twist."
-_TOOLS_BYTES = 1300
+_TOOLS_BYTES = 2000
 _MOST_HISTORY = 3000
 _MOST_CALLS_AT_ONCE = 8
 
@@ -40,7 +41,7 @@ def think(
     The answer is empty if the model has none that the sources bear out.
     """
     tools, steps = FilmTools(inquiry, progress["found"]), progress["steps"]
-    caution = "" if inquiry.spoilers else _NO_SPOILERS
+    caution = "" if inquiry.spoilers == "allowed" else _NO_SPOILERS
     own = sum(size([tool.description, tool.args]) for tool in inquiry.own_tools)
     room = stage.room(_WITH_TOOLS + caution) - _TOOLS_BYTES - own
     data = {
@@ -60,7 +61,7 @@ def think(
             text = spoken(reply.text)
         # A small model often answers from memory instead, so the look-ups are made for it.
         if not (text and tools.found):
-            _look_up(tools, inquiry.question)
+            _look_up(tools, inquiry)
             task = _WITH_NOTES + caution
             notes = clip_all(list(tools.found), stage.room(task) - size(data) - 20)
             text = stage.text(task, {"notes": notes, **data}, deadline)
@@ -122,13 +123,12 @@ def _fitted(steps: list[Step], room: int) -> list[BaseMessage]:
     return messages
 
 
-def _look_up(tools: FilmTools, question: str) -> None:
-    topics = set(topics_asked(question))
-    if "ending" in topics and tools.spoilers:
-        tools.read_plot("ending")
-    elif "plot" in topics or not (topics or tools.search_plot(question).get("total_results")):
+def _look_up(tools: FilmTools, inquiry: Inquiry) -> None:
+    found = answer_directly(inquiry)
+    tools.note(found)
+    if inquiry.topic in ("plot", "setting", "summary") and not found.is_withheld:
         tools.read_plot("story")
-    if not topics or topics - {"ending", "plot"}:
+    elif not found.source:
         tools.film_facts()
 
 

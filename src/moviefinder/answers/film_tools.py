@@ -1,78 +1,81 @@
-"""The Q&A agent's tools, which know one film and keep a record of what they found."""
+"""The keyless way's tools, as the Q&A agent calls them. They keep a record of what they found."""
 
+import math
+from dataclasses import replace
 from typing import Any, Literal
 
 from langchain_core.tools import BaseTool, StructuredTool
 
-from moviefinder.answers.inquiry import Inquiry
-from moviefinder.answers.keyless import _plot_source
-from moviefinder.answers.retrieval_tool import retrieval_tool
+from moviefinder.answers import comparing, credits, facts, plot
+from moviefinder.answers.inquiry import Finding, Inquiry
+from moviefinder.answers.retrieval_tool import Retrieval, retrieved
 from moviefinder.llm.prompts import clip
-from moviefinder.search.passages import plot_sentences
+from moviefinder.search.passages import Passage
+from moviefinder.search.retrieval import Found
 
-_MOST_PLOT, _MOST_LEAD = 4000, 700
-_ENDING_SENTENCES = 8
+_MOST_PLOT, _MOST_LEAD, _MOST_ARGUMENT = 4000, 700, 300
 
 
 class FilmTools:
     def __init__(self, inquiry: Inquiry, found: dict[str, str]) -> None:
-        self.film, self.spoilers, self._inquiry = inquiry.film, inquiry.spoilers, inquiry
-        self.found = dict(found)
+        self._inquiry, self.found = inquiry, dict(found)
         """Each text that the tools have returned, with the line that credits it."""
-        self._search = retrieval_tool(
-            lambda: inquiry.retriever, inquiry.settings, [self.film], self.spoilers
-        )
 
     def as_tools(self) -> list[BaseTool]:
         search = StructuredTool.from_function(
-            self.search_plot,
-            name=self._search.name,
-            description=self._search.description,
-            args_schema=self._search.args_schema,
+            self.search_plot, name="retrieval_tool", args_schema=Retrieval
         )
-        others = map(StructuredTool.from_function, (self.film_facts, self.read_plot))
-        return list({t.name: t for t in (search, *others, *self._inquiry.own_tools)}.values())
+        others: Any = (self.film_facts, self.read_plot, self.credit, self.other_films)
+        made = map(StructuredTool.from_function, (*others, self.compare_with))
+        tools = (search, *made, *self._inquiry.own_tools)
+        return list({tool.name: tool for tool in tools}.values())
 
     def search_plot(self, query: str, top_k: int = 3) -> dict[str, Any]:
-        reply: dict[str, Any] = self._search.invoke({"query": query[:1000], "top_k": top_k})
-        for each in reply.get("retrieved_content", ()):
-            self.found.setdefault(each["text"], _plot_source(self.film))
-        return reply
+        """Find the sentences of the film's plot that answer a question."""
+        inquiry, found = self._inquiry, []
+        lines, slack = plot.tellable(inquiry), inquiry.tuning.agent_slack
+        for each in plot.passages(inquiry, query[:_MOST_ARGUMENT], lines, slack)[:top_k]:
+            line = each.sentence
+            self.note(Finding(line.text, inquiry.text_source(line.place == "lead")))
+            passage = Passage(line.number + 1, line.text, line.place == "ending")
+            found.append(Found(inquiry.film, passage, round(1 / (1 + math.exp(-each.logit)), 4)))
+        return retrieved(found)
 
     def film_facts(self) -> str:
         """Get the film's director, cast, length, ratings, where to watch it and other facts."""
-        film, facts = self.film, self._inquiry.facts
-        rating = facts["rating"] and f"{facts['rating']} out of 10 on {facts['rating_source']}"
-        known = {
-            "year": film.year,
-            **facts,
-            "runtime": facts["runtime"] and f"{facts['runtime']} minutes",
-            "rating": rating,
-            "rating_source": None,
-            "credits": None,
-            "series": film.series,
-        }
-        text = _plain(known)
-        see = f" See {film.url}" if film.url else ""
-        self.found.setdefault(text, " ".join(facts["credits"]) or f"Source: the catalogue.{see}")
-        if lead := clip(film.lead, _MOST_LEAD):
-            self.found.setdefault(lead, f"Source: {film.url or 'the catalogue'}")
-        return f"{text}\n{lead}".strip()
+        inquiry = replace(self._inquiry, question="what")
+        known = (facts.fact(inquiry, topic) for topic in facts.TOPICS)
+        told = Finding(" ".join(each.text for each in known if each.source), inquiry.facts_source)
+        lead = Finding(clip(inquiry.film.lead, _MOST_LEAD), inquiry.text_source(is_lead=True))
+        return f"{self.note(told)}\n{self.note(lead)}".strip()
 
     def read_plot(self, part: Literal["story", "ending"] = "story") -> str:
         """Read the film's story up to its ending, or read the ending."""
-        lines, ending = plot_sentences(self.film, self._inquiry.settings.advanced.passages)
-        if part == "ending" and not self.spoilers:
+        inquiry = self._inquiry
+        if part == "ending" and inquiry.spoilers != "allowed":
             return 'The ending is withheld. The user can ask "how does it end?" to hear it.'
-        told = lines[ending:][-_ENDING_SENTENCES:] if part == "ending" else lines[:ending]
-        if not (text := clip(" ".join(told), _MOST_PLOT)):
-            return "That part of the plot is not known."
-        self.found.setdefault(text, _plot_source(self.film))
-        return text
+        places = ("ending",) if part == "ending" else ("opening", "middle")
+        lines = [line.text for line in plot.tellable(inquiry) if line.place in places]
+        told = self.note(Finding(clip(" ".join(lines), _MOST_PLOT), inquiry.text_source()))
+        return told or "That part of the plot is not known."
 
+    def credit(self, name: str) -> str:
+        """Find whether an actor is in the film and as whom, or who played a character."""
+        inquiry, name = self._inquiry, name[:_MOST_ARGUMENT]
+        return self.note(credits.is_in(inquiry, name) or credits.who_played(inquiry, name))
 
-def _plain(value: Any) -> str:
-    if isinstance(value, dict):
-        pairs = ((name.replace("_", " "), each) for name, each in value.items() if each)
-        return "; ".join(f"{name}: {_plain(each)}" for name, each in pairs)
-    return ", ".join(value) if isinstance(value, list) else str(value)
+    def other_films(self, person: str) -> str:
+        """List the best known other films of a director or an actor."""
+        return self.note(credits.other_films(self._inquiry, person[:_MOST_ARGUMENT]))
+
+    def compare_with(self, title: str) -> str:
+        """Set the film beside another one."""
+        inquiry = self._inquiry
+        if not (other := inquiry.sources.matcher.match(title[:_MOST_ARGUMENT]).film):
+            return "The catalogue has no such film."
+        return self.note(comparing.side_by_side([inquiry, replace(inquiry, film=other)]))
+
+    def note(self, finding: Finding) -> str:
+        if finding.text and finding.source:
+            self.found.setdefault(finding.text, finding.source)
+        return finding.text

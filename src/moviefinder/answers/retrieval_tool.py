@@ -7,7 +7,6 @@ from urllib.parse import quote
 from langchain_core.tools import BaseTool, StructuredTool
 from pydantic import BaseModel, Field
 
-from moviefinder.catalog.film import Film
 from moviefinder.errors import InputError, StorageError
 from moviefinder.infra.metrics import DEGRADED
 from moviefinder.language.text import printable
@@ -20,13 +19,8 @@ class Retrieval(BaseModel):
     top_k: int = Field(default=3, ge=1, le=10, description="How many passages to return.")
 
 
-def retrieval_tool(
-    get_retriever: Callable[[], Retriever],
-    settings: Settings,
-    films: Sequence[Film] | None = None,
-    spoilers: bool = True,
-) -> BaseTool:
-    """A tool that searches the plots of these films, or of the whole catalogue."""
+def retrieval_tool(get_retriever: Callable[[], Retriever], settings: Settings) -> BaseTool:
+    """A tool that searches the plots of the whole catalogue."""
 
     def retrieve(query: str, top_k: int = 3) -> dict[str, Any]:
         if len(query) > settings.search.max_chars:
@@ -34,28 +28,31 @@ def retrieval_tool(
                 f"The query is over the limit of {settings.search.max_chars:,} characters."
             )
         try:
-            found = get_retriever().passages(printable(query), top_k, films, spoilers)
+            found = get_retriever().passages(printable(query), top_k)
         except StorageError:
             DEGRADED.labels("retrieval").inc()
             return {
                 "error": "Vector database unavailable",
                 "message": "Unable to retrieve content due to database connection issues",
             }
-        if not found:
-            return {
-                "retrieved_content": [],
-                "message": "No relevant content found for the given query",
-                "total_results": 0,
-            }
-        return {"retrieved_content": list(map(_content, found)), "total_results": len(found)}
+        return retrieved(found)
 
-    scope = "film plots" if films is None else "the plot of the film under discussion"
     return StructuredTool.from_function(
         retrieve,
         name="retrieval_tool",
-        description=f"Search {scope}. Returns the relevant passages, best first, with sources.",
+        description="Search film plots. Returns the relevant passages, best first, with sources.",
         args_schema=Retrieval,
     )
+
+
+def retrieved(found: Sequence[Found]) -> dict[str, Any]:
+    if not found:
+        return {
+            "retrieved_content": [],
+            "message": "No relevant content found for the given query",
+            "total_results": 0,
+        }
+    return {"retrieved_content": list(map(_content, found)), "total_results": len(found)}
 
 
 def _content(found: Found) -> dict[str, Any]:

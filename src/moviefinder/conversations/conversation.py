@@ -10,6 +10,7 @@ from html import escape
 from typing import Any, cast
 from weakref import WeakValueDictionary
 
+from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableConfig
 
 from moviefinder.context import Context
@@ -23,9 +24,12 @@ from moviefinder.search.candidates import Candidate, Candidates
 from moviefinder.search.questions import Question
 from moviefinder.services import Services
 from moviefinder.state import State
-from moviefinder.understanding.intent import Phase
+from moviefinder.understanding.buttons import Action
+from moviefinder.understanding.memory import Named, Phase, Understood
 
-_JSON_KEYS = ("text", "phase", "candidates", "confirmed", "questions", "notices", "tokens")
+_JSON_KEYS = (
+    "text phase candidates confirmed questions notices tokens understood turned_down".split()
+)
 _NO_CHECKPOINT = str(uuid.UUID(int=0))
 
 
@@ -40,6 +44,9 @@ class Reply:
     tokens: dict[str, dict[str, int]]
     error: str | None = field(default=None, repr=False)
     """Why the message was refused or the turn failed. `text` says so too."""
+    understood: list[Understood] = field(default_factory=list)
+    """The clues or wishes in force."""
+    turned_down: list[Named] = field(default_factory=list, repr=False)
 
     @classmethod
     def of(cls, state: State) -> "Reply":
@@ -52,6 +59,8 @@ class Reply:
             notices=state["notices"],
             tokens=state["tokens"],
             error=state["error"],
+            understood=state["understood"],
+            turned_down=state["turned_down"],
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -79,7 +88,9 @@ class Runner:
         self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
         self._lock = threading.Lock()
 
-    def run(self, conversation_id: str, user: str, text: str) -> Iterator[dict[str, Any]]:
+    def run(
+        self, conversation_id: str, user: str, text: str, action: Action | None
+    ) -> Iterator[dict[str, Any]]:
         """Within a process turns wait for each other. Between processes the slower is refused."""
         with self._lock:
             turn_lock = self._turns.setdefault(conversation_id, threading.Semaphore())
@@ -87,7 +98,7 @@ class Runner:
             raise ConflictError("An earlier message is still being answered. Send this one again.")
         try:
             with self._checkpoints.explained():
-                reply = yield from self._turn(conversation_id, user, text)
+                reply = yield from self._turn(conversation_id, user, text, action)
         finally:
             turn_lock.release()
         yield {"type": "reply", "reply": reply}
@@ -101,7 +112,7 @@ class Runner:
         self._checkpoints.close()
 
     def _turn(
-        self, conversation_id: str, user: str, text: str
+        self, conversation_id: str, user: str, text: str, action: Action | None
     ) -> Generator[dict[str, Any], None, Reply]:
         # Starting from the last turn on record passes over whatever a broken-off one left behind.
         number, before = self.store.head(conversation_id, user)
@@ -109,7 +120,8 @@ class Runner:
         config = RunnableConfig(configurable=place, callbacks=self._tracing.callbacks())
         # The rest of a text this long would only be refused, and need not be stored.
         text = text[: self._settings.search.max_chars + 1].encode(errors="replace").decode()
-        message: Any = {"messages": [("user", text)]}
+        extras = {"action": action} if action else {}
+        message: Any = {"messages": [HumanMessage(text, additional_kwargs=extras)]}
         last: Any = None
         for mode, event in self._graph.stream(
             message,
@@ -145,17 +157,18 @@ class Conversation:
         self.id = conversation_id
         self._runner, self._user = runner, user
 
-    def send(self, text: str) -> Reply:
-        *_, last = self.stream(text)
+    def send(self, text: str, action: Action | None = None) -> Reply:
+        """With an `action`, that is done, and `text` is only what the transcript shows."""
+        *_, last = self.stream(text, action)
         reply: Reply = last["reply"]
         return reply
 
-    async def asend(self, text: str) -> Reply:
-        return await asyncio.to_thread(self.send, text)
+    async def asend(self, text: str, action: Action | None = None) -> Reply:
+        return await asyncio.to_thread(self.send, text, action)
 
-    def stream(self, text: str) -> Iterator[dict[str, Any]]:
+    def stream(self, text: str, action: Action | None = None) -> Iterator[dict[str, Any]]:
         """Events by `type`: each "stage" begun, "text" as it is written, and last the "reply"."""
-        return self._runner.run(self.id, self._user, text)
+        return self._runner.run(self.id, self._user, text, action)
 
     def turns(self) -> list[Turn]:
         """Every message so far, each with its reply as JSON."""

@@ -19,7 +19,8 @@ _ROLES = re.compile(
     r"\b(?:(?P<age>(?:his|her|their|my)\b(?= *$))"
     r"|(?P<story>set (?:in|during|around)|setting|t(?:akes?|ook|aking) place"
     r"|back (?:in time )?to|based in)"
-    r"|(?P<latest>before|pre|prior to|no later than|older than)(?=[ -]*(?:the )?$)"
+    r"|(?P<latest>before|pre|prior to|no later than|older than|no(?:t|thing) after)"
+    r"(?=[ -]*(?:the )?$)"
     r"|(?P<earliest>after|post|since|newer than)(?=[ -]*(?:the )?$)"
     r"|(?P<seen>saw|seen|seeing|watch\w*|rented|aired|as a (?:kid|child)|when i was|on tv)"
     r"|(?P<made>made|released|came out|from|filmed|produced))\b"
@@ -108,6 +109,17 @@ def read_clues(text: str) -> Clues:
 
 def names_a_trait(text: str) -> bool:
     return _TRAIT.fullmatch(fold(text)) is not None
+
+
+def made_dates(text: str) -> list[str]:
+    """The words that date the film itself, and not its story or a viewing."""
+    lower = text.lower()
+    spans = read_clues(text).made
+    return [
+        found[0].strip()
+        for found in _DATE.finditer(lower)
+        if any(first <= _span(found)[0] <= last for first, last in spans)
+    ]
 
 
 def title_mentions(text: str) -> list[tuple[str, bool]]:

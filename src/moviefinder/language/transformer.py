@@ -35,6 +35,8 @@ class Pieces:
 class Transformer:
     """Safe to share between threads."""
 
+    LONGEST = 512
+
     def __init__(self, path: Path) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime  # A search alone need not load it.
@@ -47,7 +49,10 @@ class Transformer:
             raise StorageError(f"Cannot load {path}. Install moviefinder again.") from error
         notes = self._session.get_modelmeta().custom_metadata_map
         self.pieces = Pieces(json.loads(notes["vocabulary"]))
-        self.labels: list[str] = json.loads(notes["labels"])
+        self.names: dict[str, list[str]] = {
+            name: json.loads(notes[name]) for name in ("labels", "senses") if name in notes
+        }
+        """Of the classes of its outputs."""
 
     def run(self, inputs: Mapping[str, Sequence[int]]) -> list[NDArray[np.float32]]:
         """Each output, for one sequence."""

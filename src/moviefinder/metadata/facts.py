@@ -34,6 +34,8 @@ class Facts(TypedDict):
 
     directors: list[str]
     cast: list[str]
+    roles: dict[str, str]
+    """By actor, the character."""
     genres: list[str]
     countries: list[str]
     languages: list[str]
@@ -61,6 +63,7 @@ def catalog_facts(film: Film) -> Facts:
     return Facts(
         directors=list(film.directors),
         cast=list(film.cast),
+        roles={},
         genres=list(film.genres),
         countries=list(film.countries),
         languages=list(film.languages),

@@ -75,6 +75,7 @@ class _Named(_Reply):
     id: int = 0
     name: Text = ""
     job: str = ""
+    character: Text = ""
     order: int = 0
 
 
@@ -159,6 +160,7 @@ def facts_of(film: Details, settings: TmdbSettings) -> Facts:
     return Facts(
         directors=_distinct([one.name for one in film.credits.crew if one.job == "Director"]),
         cast=_distinct([actor.name for actor in cast])[:MAX_CAST],
+        roles={one.name: one.character for one in cast[:MAX_CAST] if one.name and one.character},
         genres=_distinct([_GENRES.get(genre.id, "") for genre in film.genres]),
         countries=_distinct([standard_name(one.name) for one in film.production_countries]),
         languages=_distinct([standard_name(s.english_name) for s in spoken if s.iso_639_1 != "xx"]),

@@ -4,6 +4,7 @@ With no language model the agent answers from the tools' material by itself. The
 checkpoint, so a turn that is cancelled leaves no unanswered tool call behind.
 """
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from langchain_core.messages import AnyMessage
@@ -11,21 +12,25 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 from typing_extensions import TypedDict
 
-from moviefinder.answers.inquiry import Inquiry, Progress
-from moviefinder.answers.keyless import answer_directly, wants_spoilers
+from moviefinder.answers import comparing
+from moviefinder.answers.inquiry import Inquiry, Progress, Spoilers
+from moviefinder.answers.keyless import answer_directly
+from moviefinder.catalog.film import Film
 from moviefinder.llm.usage import Tokens, Usage, add_tokens
 from moviefinder.replies import finding
 from moviefinder.services import Services
-from moviefinder.state import State, add_notices, drafted, view_of
+from moviefinder.state import State, add_notices, drafted, memory_of, spent
+from moviefinder.understanding.commands import Ask, Compare, Stored, Why, loaded, only, stored
+from moviefinder.understanding.memory import Memory
 
 
 class Asking(TypedDict):
-    film_id: str
-    question: str
-    spoilers: bool
+    ask: Stored
+    spoilers: Spoilers
     earlier: list[AnyMessage]
     progress: Progress
     text: str
+    is_withheld: bool
     notices: Annotated[list[str], add_notices]
     tokens: Annotated[Tokens, add_tokens]
 
@@ -33,46 +38,83 @@ class Asking(TypedDict):
 class Update(TypedDict, total=False):
     progress: Progress
     text: str
+    is_withheld: bool
     notices: list[str]
     tokens: Tokens
 
 
 def answer(state: State, services: Services) -> State:
-    intent, view = state["intent"], view_of(state)
-    subject = view["candidates"][intent["pick"]] if "pick" in intent else view["confirmed"]
-    if subject is None:
-        return State(draft=drafted(state, finding.HELP[view["phase"]]))
-    allowed = services.settings.conversation.spoilers or state["spoilers"]
-    asking = Asking(
-        film_id=subject["film_id"],
-        question=intent["question"],
-        spoilers=allowed or wants_spoilers(intent["question"]),
-        earlier=state["messages"][:-1],
-        progress=Progress(steps=[], found={}, deadline=0),
-        text="",
-        notices=[],
-        tokens={},
+    memory, usage = memory_of(state), Usage()
+    said, withheld = list[str](), list[Ask]()
+    for command in loaded(state["commands"]):
+        if isinstance(command, Ask):
+            asking = Asking(
+                ask=stored(command)[0],
+                spoilers=_spoilers(command, memory, services),
+                earlier=state["messages"][:-1],
+                progress=Progress(steps=[], found={}, deadline=0),
+                text="",
+                is_withheld=False,
+                notices=[],
+                tokens={},
+            )
+            done = _unsaved.invoke(asking, context=services)
+            said.append(done["text"])
+            withheld += [replace(command, may_spoil=True)] * done["is_withheld"]
+            usage.notices += done["notices"]
+            usage.tokens = add_tokens(usage.tokens, done["tokens"])
+        elif isinstance(command, Compare):
+            said.append(_compared(command, memory, services, usage))
+        elif isinstance(command, Why):
+            listed = [each for each in memory["candidates"] if each["film_id"] in command.films]
+            said.append(finding.reasons(listed, is_found=not memory["recommending"]))
+    is_open = memory["phase"] == "refinement" and not (withheld or state["draft"].get("next"))
+    is_listed = any(each["film_id"] == memory["focus"] for each in memory["candidates"])
+    closing = finding.IS_THAT_IT * (
+        is_open and is_listed and len(only(Ask, state["commands"])) == 1
     )
-    done = _unsaved.invoke(asking, context=services)
-    update = State(draft=drafted(state, done["text"]))
-    if done["notices"] or done["tokens"]:
-        update |= State(notices=done["notices"], tokens=done["tokens"])
-    return update
+    draft = drafted(state, *finding.sources_last(said), closing)
+    if withheld and not draft.get("next"):
+        draft["offer"] = stored(*withheld)
+    return {**spent(usage), "draft": draft}
+
+
+def _spoilers(ask: Ask, memory: Memory, services: Services) -> Spoilers:
+    if memory["no_spoilers"] and not ask.may_spoil:
+        return "refused"
+    is_allowed = services.settings.conversation.spoilers or memory["spoilers"]
+    return "allowed" if is_allowed or ask.may_spoil or ask.topic == "ending" else "unasked"
+
+
+def _compared(asked: Compare, memory: Memory, services: Services, usage: Usage) -> str:
+    spoilers: Spoilers = "refused" if memory["no_spoilers"] else "unasked"
+    inquiries = [
+        Inquiry(asked.question, film, services, spoilers=spoilers, notices=usage.notices)
+        for film in map(services.film, asked.films)
+    ]
+    if asked.subject:
+        return str(comparing.which_has(inquiries, asked.subject))
+    return str(comparing.side_by_side(inquiries))
 
 
 def agent(state: Asking, runtime: Runtime[Any]) -> Update:
     """Call for tools, or give the answer."""
-    usage, text = Usage(), ""
-    inquiry = _inquiry(state, runtime.context)
-    if stage := runtime.context.stage("qa", usage):
+    usage, inquiry = Usage(), _inquiry(state, runtime.context)
+    is_refused = inquiry.topic == "ending" and inquiry.spoilers == "refused"
+    if not is_refused and (stage := runtime.context.stage("qa", usage)):
         from moviefinder.answers.agent import think
 
         thought = think(stage, inquiry, state["progress"], state["earlier"])
+        told = Update(notices=usage.notices + inquiry.notices, tokens=usage.tokens)
         if not isinstance(thought, str):
-            return Update(progress=thought, notices=usage.notices, tokens=usage.tokens)
-        text = thought
-    text = text or answer_directly(inquiry)
-    return Update(text=text, notices=usage.notices + inquiry.notices, tokens=usage.tokens)
+            return {**told, "progress": thought}
+        if thought:
+            return {**told, "text": thought}
+    found = answer_directly(inquiry)
+    notices = usage.notices + inquiry.notices
+    return Update(
+        text=str(found), is_withheld=found.is_withheld, notices=notices, tokens=usage.tokens
+    )
 
 
 def tools(state: Asking, runtime: Runtime[Any]) -> Update:
@@ -88,14 +130,10 @@ def after_agent(state: Asking) -> Literal["tools", "__end__"]:
 
 
 def _inquiry(state: Asking, services: Services) -> Inquiry:
+    [ask] = only(Ask, [state["ask"]])
+    film = services.film(ask.film) if ask.film else Film("", "")  # A question about a person.
     return Inquiry(
-        state["question"],
-        services.film(state["film_id"]),
-        state["spoilers"],
-        services.metadata,
-        services.retriever,
-        services.settings,
-        services.tools,
+        ask.question, film, services, ask.topic, ask.subject, state["spoilers"], services.tools
     )
 
 

@@ -63,9 +63,9 @@ def _decision(update: State) -> str:
     """No word of the user's goes into a log."""
     if update.get("error"):
         return "failed"
-    if "intent" in update:
-        return update["intent"]["kind"]
-    changes = {**update, **update.get("draft", {}).get("view", {})}
+    if "commands" in update:
+        return ", ".join(str(each["command"]) for each in update["commands"])
+    changes = {**update, **update.get("draft", {}).get("changes", {})}
     told = [f"{len(each)} {key}" for key, each in changes.items() if isinstance(each, list)]
     told += [f"{key} {changes[key]}" for key in ("phase", "tokens") if changes.get(key)]
     return ", ".join(told) or "nothing to add"

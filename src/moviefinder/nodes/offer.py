@@ -1,19 +1,12 @@
-"""Word a list of recommendations."""
+"""Close a list of recommendations, and keep it from repeating the last one's notices."""
 
 from moviefinder.replies import finding, watching
 from moviefinder.services import Services
-from moviefinder.state import State, View, drafted, view_of
+from moviefinder.state import State, drafted, memory_of
 
 
 def offer(state: State, services: Services) -> State:
-    view = view_of(state)
-    candidates, recommending = view["candidates"], view["recommending"]
-    draft = drafted(
-        state,
-        finding.film_list(candidates, confidences=False),
-        watching.NEXT_STEPS,
-        state["draft"].get("closing", ""),
-        finding.credits_of(candidates),
-        view=View(recommending={**recommending, "told": state["notices"]}),
-    )
-    return State(draft={**draft, "unspoken": recommending.get("told", [])})
+    recommending = memory_of(state)["recommending"]
+    draft = drafted(state, changes={"recommending": {**recommending, "told": state["notices"]}})
+    closing = finding.paragraphs(watching.NEXT_STEPS, draft.get("closing", ""))
+    return State(draft={**draft, "closing": closing, "unspoken": recommending.get("told", [])})

@@ -9,8 +9,10 @@ from moviefinder.llm.plan import Plan
 from moviefinder.llm.usage import Usage
 from moviefinder.search.engine import Query
 from moviefinder.services import Services
-from moviefinder.state import State, spent
+from moviefinder.state import State, memory_of, spent
 from moviefinder.titles.matcher import TitleMatcher
+from moviefinder.understanding.commands import Spoilers, loaded
+from moviefinder.understanding.memory import Memory
 
 if TYPE_CHECKING:
     from moviefinder.llm.stage import Stage
@@ -21,11 +23,12 @@ _LONGEST_TITLE = 200  # Longer text is not worth looking up.
 
 def plan(state: State, services: Services) -> State:
     """It finds the last turn's plan in the state, and keeps what still holds."""
-    clues, earlier, usage = state["clues"], state["plan"], Usage()
+    memory, earlier, usage = memory_of(state), state["plan"], Usage()
+    clues = memory["clues"]
     stages = {name: services.stage(name, usage) for name in _STAGES}
     if not any(stages.values()):
         return {**spent(usage), "plan": {}} if earlier else spent(usage)
-    if state["intent"]["kind"] == "spoilers":  # The same films, in the same order.
+    if [*map(type, loaded(state["commands"]))] == [Spoilers]:  # The same films, in the same order.
         return {}
     from moviefinder.llm.planner import plan_search
     from moviefinder.llm.threads import in_background
@@ -35,8 +38,8 @@ def plan(state: State, services: Services) -> State:
     known = earlier.get("translations", {})
     made = Plan(translations={clue: known[clue] for clue in clues if clue in known})
     recaller, planner = stages["recall"], stages["planner"]
-    guessing = recaller and in_background(lambda: _recall(recaller, state, services, usage))
-    if earlier.get("call") and not state["intent"].get("clue"):
+    guessing = recaller and in_background(lambda: _recall(recaller, memory, services, usage))
+    if earlier.get("call") and clues == state["clues"]:
         made["call"] = earlier["call"]
     elif planner:
         made["call"], made["translations"] = plan_search(planner, clues, made["translations"])
@@ -45,17 +48,17 @@ def plan(state: State, services: Services) -> State:
     return {**spent(usage), "plan": made}
 
 
-def _recall(stage: "Stage", state: State, services: Services, usage: Usage) -> Opinion:
+def _recall(stage: "Stage", memory: Memory, services: Services, usage: Usage) -> Opinion:
     from moviefinder.llm.recall import recall
 
     engine, advanced = services.engine, services.settings.advanced
     # The far end of the search: films that change with the clues, and are not the answer.
-    rows = engine.search(Query("\n".join(state["clues"]))).rows[-advanced.quiz.pool :]
+    rows = engine.search(Query("\n".join(memory["clues"]))).rows[-advanced.quiz.pool :]
     pool = [engine.index.catalog.at(row) for row in rows]
-    rejected = filter(None, map(engine.index.catalog.get, state["rejected"]))
+    rejected = filter(None, map(engine.index.catalog.get, memory["rejected"]))
     ruled_out = [film.label for film in rejected]
-    guesses, trust = recall(stage, state["clues"], ruled_out, pool, advanced)
-    gone = {*state["rejected"], *state["passed"]}
+    guesses, trust = recall(stage, memory["clues"], ruled_out, pool, advanced)
+    gone = {*memory["rejected"], *memory["passed"]}
     matcher = services.judged_matcher(usage)
     films = [_resolve(guess.title, guess.year, matcher, services, trust > 0) for guess in guesses]
     picks = [

@@ -1,66 +1,42 @@
-"""Note, show, undo or erase what the user likes."""
+"""Note, show, take back or erase what the user likes. No other node writes outside the state."""
 
-import re
-
-from moviefinder.nodes.recommend import message_of
-from moviefinder.replies.watching import tastes_list, unknown_film
+from moviefinder.replies import watching
 from moviefinder.services import Services
 from moviefinder.state import State, drafted
-from moviefinder.tastes.store import KINDS
-from moviefinder.understanding.intent import Intent
-from moviefinder.understanding.opinions import lists_named, read_opinions, record
-
-_OWN_LISTS = r"(?: me)?(?: all)?(?: of)? my (?!favou?rite\b)"
-_SHOW = re.compile(rf"\b(?:show|list|what are|whats on|what is on){_OWN_LISTS}")
-_ERASE = re.compile(rf"\b(?:erase|clear|delete|forget){_OWN_LISTS}")
-_SURE = re.compile(r"(?:yes |please )*erase my tastes for good")
-_UNDO = re.compile(r"(?:\w+ ){0,3}undo(?: that| it)?(?: please)?")
-_CONFIRM = (
-    "Erasing forgets every mark and import, and cannot be undone. To go ahead, say "
-    '"erase my tastes for good". To drop one film, say "remove Alien from my watchlist".'
-)
-_WHICH = 'Which film do you mean? Give its title or its number, as in "seen 2" or "I loved Alien".'
-_BY_FILM = (
-    "I keep tastes film by film, so name one that you disliked. When you ask what to watch, "
-    'you can also say what to leave out, as in "no musicals".'
-)
+from moviefinder.understanding.commands import EraseTastes, Mark, ShowTastes, only
+from moviefinder.understanding.memory import Step
 
 
 def prefer(state: State, services: Services) -> State:
-    """Marks are safe to replay; undoing and erasing hold only for the tastes as read."""
-    intent, tastes, user = state["intent"], services.tastes, services.user
-    message = message_of(intent.get("text", ""), state, services)
-
-    def say(*paragraphs: str) -> State:
-        return State(draft=drafted(state, *paragraphs))
-
-    def go_on(*paragraphs: str) -> State:
-        """A list of recommendations on show is refilled; anything else stays as it is."""
-        if state["phase"] == "recommendation" and state["recommending"]:
-            return {**say(*paragraphs), "intent": Intent(kind="refill")}
-        return say(*paragraphs)
-
-    if intent["kind"] != "preference":
-        return say(record(read_opinions(message), tastes, user))
-    plain, is_replay = message.plain, tastes.version(user) != intent["tastes_version"]
-    if _SURE.fullmatch(plain):
-        if not is_replay:
+    """A replay changes nothing more: marks are set, and the rest is tied to a version."""
+    tastes, user, commands = services.tastes, services.user, state["commands"]
+    said, step = list[str](), state["draft"].get("step", Step())
+    if version := state["draft"].get("undone", Step()).get("marks"):
+        tastes.undo(user, version)
+    if marks := [(services.film(m.film), m) for m in _one_a_film(only(Mark, commands))]:
+        summary = "; ".join(watching.marking(film, m.marks, m.rating) for film, m in marks)
+        with tastes.change(user, f"marking {summary}") as change:
+            for film, mark in marks:
+                change.mark(film, mark.marks, mark.rating)
+        said.append(watching.noted(summary, bool(change.before)))
+        if change.before:
+            did = " and ".join(filter(None, [step.get("did"), f"marking {summary}"]))
+            step = Step(did=did, marks=change.version)
+    for order in only(EraseTastes, commands):
+        if tastes.version(user) == order.version:
             tastes.erase(user)
-        return say("Your tastes and imports are erased.")
-    if _ERASE.search(plain):
-        return say(_CONFIRM)
-    if asked := _SHOW.search(plain):
-        return say(tastes_list(tastes.list(user), lists_named(plain[asked.end() :]) or KINDS))
-    if _UNDO.fullmatch(plain):
-        undone = None if is_replay else tastes.undo(user)
-        return go_on(f"I took back {undone}.") if undone else say("There is nothing to undo.")
+        said.append(watching.ERASED)
+        step = Step(did="erasing", is_final=True)
+    said += [watching.tastes_list(tastes.list(user), s.kinds) for s in only(ShowTastes, commands)]
+    draft = drafted(state, *said)
+    return State(draft={**draft, "step": step} if step else draft)
 
-    opinions = read_opinions(message)
-    unknown = [unknown_film(named.unknown, named.nearest) for named in opinions.unknown]
-    if noted := record(opinions, tastes, user):
-        return go_on(noted, *unknown)
-    if unknown and services.recommender.read_wishes(opinions.unknown[0].unknown):
-        if not opinions.is_praise:
-            return say(_BY_FILM)
-        return State(intent=Intent(kind="recommend", text=message.text))  # "I love 70s horror"
-    return say(*unknown or [_WHICH])
+
+def _one_a_film(marks: list[Mark]) -> list[Mark]:
+    merged: dict[str, Mark] = {}
+    for mark in marks:
+        earlier = merged.get(mark.film, mark)
+        merged[mark.film] = Mark(
+            mark.film, earlier.marks | mark.marks, mark.rating or earlier.rating
+        )
+    return [*merged.values()]

@@ -5,6 +5,8 @@ import json
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from moviefinder.catalog.film import Film
 from moviefinder.errors import InputError, NotFoundError
 from moviefinder.infra.cache import Cache
@@ -44,6 +46,14 @@ class Recommender:
         self, text: str, earlier: Wishes | None = None, beside: Sequence[Film] = ()
     ) -> Wishes:
         return read_wishes(text, self._signals.graph, earlier, beside)
+
+    def films_of(self, person: str, roles: Sequence[int], limit: int) -> list[Film]:
+        """The best known films that have this link, as one of the graph's kinds."""
+        graph, index = self._signals.graph, self._engine.index
+        linked = np.logical_or.reduce([graph.having(role, person) for role in roles])
+        rows = np.flatnonzero(linked & index.showable)
+        rows = rows[np.argsort(-self._signals.standing.fame[rows], kind="stable")]
+        return [index.catalog.at(row) for row in rows[:limit]]
 
     def recommend(self, request: Request, user: str) -> Answer:
         if not 1 <= request["limit"] <= MAX_LIMIT:

@@ -16,8 +16,10 @@ HELP = {
     'You can ask about one ("who directed 2?"), or say "new search".',
     "qa": 'Ask me about the film, say "more like this", or describe another one.',
     "recommendation": 'Pick one to ask about it, say "more", or tell me what you are after.',
-    "ended": 'Say "keep going" for another round, or describe another film.',
+    "ended": 'Add a detail, say "keep going" for another round, or describe another film.',
 }
+IS_THAT_IT = "Is that it?"
+AFRESH = f"Let's start afresh. {INVITATION}"
 NOT_A_DESCRIPTION = f"That doesn't sound like a film to me yet; I need more detail. {INVITATION}"
 NOTHING_LIKELY = (
     "No film is likely enough to show yet. Can you give me more detail, such as a scene, "
@@ -34,35 +36,40 @@ def credits_of(candidates: Sequence[Candidate]) -> str:
     return " ".join(dict.fromkeys(lines))
 
 
-def lead_in(candidates: Sequence[Candidate]) -> str:
+def lead_in(candidates: Sequence[Candidate], has_lead: bool) -> str:
     if not candidates:
         return NOTHING_LIKELY
     best = candidates[0]
-    if best["confidence"] >= 0.6:
+    if has_lead and best["confidence"] >= 0.6:
         return f"I think it is {label_of(best)}."
     return (
         "These fit best:" if best["confidence"] >= 0.1 else "Nothing stands out yet. The closest:"
     )
 
 
-def follow_up(candidates: Sequence[Candidate], questions: Sequence[Question]) -> str:
+def follow_up(candidates: Sequence[Candidate], questions: Sequence[Question], lead: str) -> str:
+    """It closes with the one question that a bare yes or no answers. `lead` is a film's label."""
     lines = []
-    if candidates:
-        which = (
-            'Is that it? Say "that\'s it"'
-            if len(candidates) == 1
-            else "Is it one of these? Give its number"
-        )
-        lines.append(f'{which}, say "none of these", or add a detail.')
     if any(each["held_back"] for each in candidates):
         lines.append('Matches from the endings are hidden; say "show spoilers" to see them.')
     if questions:
-        lines.append("It would help to know:")
+        lines.append("It would help to know (answer by letter):")
         lines += [
             f"- {label}. {question['text']} ({' / '.join(question['options'])})"
             for label, question in zip("AB", questions, strict=False)
         ]
+    if lead:
+        others = ", give another number" * (len(candidates) > 1)
+        lines.append(f"{lead}: {IS_THAT_IT} Say yes or no{others}, or add a detail.")
+    elif candidates:
+        lines.append('Is it one of these? Give its number, say "none of these", or add a detail.')
     return "\n".join(lines)
+
+
+def closer_look(candidate: Candidate) -> str:
+    cast = candidate["facts"]["cast"][:4] if "facts" in candidate else []
+    lines = [label_of(candidate), summary_line(candidate), f"With {join_words(cast)}." * bool(cast)]
+    return "\n".join([*filter(None, lines), f"{IS_THAT_IT} Say yes or no, or ask me about it."])
 
 
 def confirmation(candidate: Candidate) -> str:
@@ -75,6 +82,21 @@ def confirmation(candidate: Candidate) -> str:
             f"Trailer: {facts['trailer']}" if facts["trailer"] else "",
         ]
     return "\n".join(filter(None, [*lines, candidate["url"], credits_of([candidate])]))
+
+
+def reasons(candidates: Sequence[Candidate], is_found: bool) -> str:
+    lines = []
+    for each in candidates:
+        why = " ".join(f'"{line}"' if is_found else line for line in each["evidence"])
+        opening = f"{label_of(each)} fits your clues here" if is_found else label_of(each)
+        lines.append(f"{opening}: {why}" if why else f"{label_of(each)} is only a loose fit.")
+    return "\n".join(lines) or "That film was not one of my suggestions."
+
+
+def sources_last(answers: Sequence[str]) -> list[str]:
+    """The paragraphs of several answers, each once, so that a source in common closes them."""
+    parts = [part for answer in answers for part in answer.split("\n\n")]
+    return [*dict.fromkeys(reversed(parts))][::-1]
 
 
 def summary_line(candidate: Candidate) -> str:

@@ -1,6 +1,6 @@
 """The text around recommendations and tastes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from moviefinder.catalog.film import Film
 from moviefinder.language.text import join_words, shorten
@@ -18,6 +18,7 @@ NEXT_STEPS = (
     'or a wish such as "funnier" or "under 2 hours".'
 )
 NOTHING_MORE = "I have nothing more to offer there. Drop a wish, or ask for something else."
+ERASED = "Your tastes and imports are erased."
 NAMES: dict[Kind, str] = {kind: kind.replace("_", " ") for kind in KINDS}
 _LISTED = 10
 
@@ -36,6 +37,18 @@ def unknown_film(name: str, nearest: Sequence[Film] = ()) -> str:
     labels = join_words([film.label for film in nearest[:3]], "or")
     advice = f"Did you mean {labels}?" if nearest else "Check the spelling, or add the year."
     return f'I know no film called "{shorten(name, 80)}". {advice}'
+
+
+def marking(film: Film, marks: Mapping[Kind, bool], rating: float | None) -> str:
+    names = [f"{'' if holds else 'not '}{NAMES[kind]}" for kind, holds in marks.items()]
+    stars = [f"{rating:g} stars"] if rating else []
+    return f"{film.label} as {join_words(names + stars)}"
+
+
+def noted(summary: str, is_new: bool) -> str:
+    if not is_new:
+        return f"I already had {summary}."
+    return f'Noted {summary}. Say "undo" to take that back.'
 
 
 def tastes_list(tastes: Sequence[Taste], kinds: Sequence[Kind]) -> str:

@@ -11,10 +11,10 @@ from moviefinder.search.documents import Floats, Ints
 from moviefinder.search.encoders import Encoder
 from moviefinder.search.gate import description_chance, is_foreign
 from moviefinder.search.index import Index
-from moviefinder.search.mentions import find_mentions, titled
+from moviefinder.search.mentions import find_mentions, is_famous_title, titled
 from moviefinder.search.points import query_vectors
 from moviefinder.search.profiles import FAME
-from moviefinder.search.questions import Answer, answer_shift
+from moviefinder.search.questions import Answer, answer_shift, denial_shift
 from moviefinder.search.reading import Reading, log_total, read, unit
 from moviefinder.search.store import NO_FILTERS, Filters
 from moviefinder.settings import Settings
@@ -35,6 +35,8 @@ class Query:
     """Films to rank even if the search would not find them."""
     named: Sequence[str] = ()
     """Films that the user has named, besides any whose exact title is `text`."""
+    denied: Sequence[str] = ()
+    """What the film is said not to have."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ class Engine:
         notices = [FOREIGN_NOTICE] if is_foreign(query.text) and not named else []
 
         # Answers can lift a film from far down, so the search goes deeper once there are some.
-        usual = settings.depth * (tuning.answered_depth if query.answers else 1) + len(gone)
+        is_answered = query.answers or query.denied
+        usual = settings.depth * (tuning.answered_depth if is_answered else 1) + len(gone)
         dense, sparse = self._fetch(query, reading, max(usual, depth + len(gone)), notices)
         rows = self._showable([*dense, *sparse, *forced], gone)
         if not len(rows):
@@ -73,6 +76,7 @@ class Engine:
 
         inputs = ranker.blend_inputs(reading, rows)
         shift = answer_shift(ranker, rows, query.answers, advanced.questions)
+        shift += denial_shift(ranker, rows, query.denied, advanced.questions)
         shift += self._encoder_bonus(dense, rows)
         blend = inputs @ ranker.weights.blend + shift
         eligible = np.where(np.isin(rows, [*dense[:usual], *sparse[:usual]]), blend, -np.inf)
@@ -103,6 +107,10 @@ class Engine:
             tuple(notices),
             reading,
         )
+
+    def is_famous_title(self, text: str) -> bool:
+        tuning = self.settings.advanced.mentions
+        return is_famous_title(text, self.index.titles, self._ranker, tuning)
 
     def _fetch(
         self, query: Query, reading: Reading, limit: int, notices: list[str]

@@ -3,8 +3,11 @@
 import re
 from dataclasses import dataclass
 
+import numpy as np
+
 from moviefinder.language.clues import names_a_trait, title_mentions
 from moviefinder.search.analysis import stems
+from moviefinder.search.documents import Floats
 from moviefinder.search.profiles import FAME
 from moviefinder.search.ranker import Ranker
 from moviefinder.settings.advanced import MentionTuning
@@ -60,8 +63,7 @@ def _leading_title(
             continue
         if dated := _LEADING_YEAR.match(rest):
             rows, rest = _of_year(rows, int(dated[1]), ranker) or rows, rest[dated.end() :]
-        bonus = tuning.promoted_fame * ranker.documents.promoted[rows]
-        fame = ranker.profiles.fame[rows, :_COUNTS].sum(1) + bonus
+        fame = _fame(rows, ranker, tuning)
         if fame.max() >= tuning.min_fame:
             return rows[fame.argmax()], rest
     return None
@@ -86,8 +88,12 @@ def _of_year(rows: list[int], year: int, ranker: Ranker) -> list[int]:
     return exact or [row for row in rows if abs(years[row] - year) == 1]
 
 
-def is_famous_title(text: str, titles: TitleTable, ranker: Ranker) -> bool:
+def _fame(rows: list[int], ranker: Ranker, tuning: MentionTuning) -> Floats:
+    bonus = tuning.promoted_fame * ranker.documents.promoted[rows]
+    return np.asarray(ranker.profiles.fame[rows, :_COUNTS].sum(1) + bonus, np.float32)
+
+
+def is_famous_title(text: str, titles: TitleTable, ranker: Ranker, tuning: MentionTuning) -> bool:
     """Nearly any few words are some obscure film's title."""
-    rows = titled(text, titles, ranker)
-    fame = ranker.profiles.fame[rows, :_COUNTS].sum(1) + 2 * ranker.documents.promoted[rows]
-    return bool(fame.max(initial=0) >= _KNOWN_ENOUGH)
+    fame = _fame(titled(text, titles, ranker), ranker, tuning)
+    return bool(fame.max(initial=0) >= tuning.min_fame)

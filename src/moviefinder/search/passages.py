@@ -7,7 +7,7 @@ import numpy as np
 
 from moviefinder.catalog.film import Film
 from moviefinder.language.text import sentences, shorten
-from moviefinder.search.analysis import words
+from moviefinder.search.analysis import stems, words
 from moviefinder.search.reading import Reading
 from moviefinder.search.weights import Weights
 from moviefinder.settings.advanced import PassageTuning
@@ -112,3 +112,12 @@ def _covering(covers: list[Cover], count: int, least_share: float) -> list[int]:
         known = {place for number in chosen for place in covers[number]}
         gains = [sum(map(cover.__getitem__, cover.keys() - known)) for cover in covers]
     return chosen
+
+
+def with_most_of(text: str, films: Sequence[Film]) -> list[Film]:
+    """The films whose articles hold most of the text's words, and at least half."""
+    wanted = set(stems(text))
+    stories = (stems(" ".join([film.title, film.lead, film.plot, *film.tags])) for film in films)
+    counts = [len(wanted.intersection(story)) for story in stories]
+    most = max([*counts, len(wanted) / 2, 0.5])
+    return [film for film, count in zip(films, counts, strict=True) if count == most]

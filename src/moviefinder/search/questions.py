@@ -6,6 +6,7 @@ from functools import cache
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from typing_extensions import TypedDict
 
 from moviefinder.catalog.genres import GENRES
@@ -98,6 +99,26 @@ def answer_shift(
         option = topics()[answer["question"]].options.index(answer["option"])
         shift += answer["weight"] * np.log(table[:, option])
     return shift
+
+
+def denial_shift(
+    ranker: Ranker, rows: Ints, denied: Sequence[str], tuning: QuestionTuning
+) -> Floats:
+    """It counts against each film that has every word of something denied."""
+    shift = np.zeros(len(rows), np.float32)
+    for thing in denied:
+        if wanted := [*dict.fromkeys(ranker.weights.vocabulary.terms(thing))]:
+            shift -= tuning.denial * _holding(ranker, rows, wanted).all(0)
+    return shift
+
+
+def _holding(ranker: Ranker, rows: Ints, wanted: Sequence[int]) -> NDArray[np.bool_]:
+    """By term and film, whether the film's text has it."""
+    held = np.zeros((len(wanted), len(rows)), bool)
+    terms, bounds = ranker.documents.gather(rows)
+    positions, places = find(np.array(wanted), terms)
+    held[places, bounds[:, 0].searchsorted(positions, "right") - 1] = True
+    return held
 
 
 def choose_questions(

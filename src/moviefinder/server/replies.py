@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from moviefinder.understanding.intent import Phase
+from moviefinder.understanding.memory import Phase, Understood
 
 MatchType = Literal["exact", "semantic", "none"]
 
@@ -28,6 +28,7 @@ class Watch(BaseModel):
 class Facts(BaseModel):
     directors: list[str]
     cast: list[str]
+    roles: dict[str, str] = Field(default={}, description="By actor, the character; from TMDB.")
     genres: list[str]
     countries: list[str]
     languages: list[str]
@@ -77,6 +78,12 @@ class Question(BaseModel):
     options: list[str]
 
 
+class TurnedDown(BaseModel):
+    film_id: str
+    title: str
+    year: int | None
+
+
 class Reply(BaseModel):
     text: str
     phase: Phase
@@ -85,6 +92,8 @@ class Reply(BaseModel):
     questions: list[Question]
     notices: list[str]
     tokens: dict[str, dict[str, int]]
+    understood: list[Understood] = Field(default=[], description="The clues or wishes in force.")
+    turned_down: list[TurnedDown] = []
 
 
 class Started(BaseModel):

@@ -13,6 +13,21 @@ Stars = Annotated[float, Field(ge=0, le=5)]
 Uncertain = Annotated[float, Field(ge=0.001, le=0.999)]  # Neither it nor its complement may be 0.
 
 
+class ReadingTuning(Section):
+    sure: Share
+    post_words: Count
+    may_be_fresh: Share
+    stands_alone: Share
+    settled: Share
+    aside: Share
+    may_be_detail: Share
+    same_film_depth: Count
+    like_word: Share
+    short_clue_words: Count
+    most_asked: Count
+    undo_steps: Count
+
+
 class RankingTuning(Section):
     answered_depth: Annotated[int, Field(ge=1, le=20)]
     sharpness: Annotated[float, Field(gt=0, le=3)]
@@ -37,6 +52,10 @@ class QuestionTuning(Section):
     yes_if_in_plot: Uncertain
     yes_if_not_in_plot: Uncertain
     full_plot_terms: Count
+    denial: Weight
+    lead: Share
+    lead_over_next: Weight
+    certain: Share
 
 
 class PassageTuning(Section):
@@ -54,7 +73,19 @@ class PassageTuning(Section):
 class RetrievalTuning(Section):
     film_weight: Share
     film_exponent: Annotated[float, Field(gt=0, le=5)]
-    lead_factor: Weight
+
+
+class AnswerTuning(Section):
+    least_logit: Annotated[float, Field(ge=-20, le=20)]
+    agent_slack: Weight
+    second_margin: Weight
+    spoiler_margin: Weight
+    sure_words: Share
+    most_words: Annotated[int, Field(ge=20)]
+    summary_words: Annotated[int, Field(ge=20)]
+    guarded_share: Share
+    most_sentences: Count
+    other_films: Count
 
 
 class OpinionTuning(Section):
@@ -150,11 +181,13 @@ class ReasonTuning(Section):
 
 
 class AdvancedSettings(Section):
+    reading: ReadingTuning
     ranking: RankingTuning
     mentions: MentionTuning
     questions: QuestionTuning
     passages: PassageTuning
     retrieval: RetrievalTuning
+    answers: AnswerTuning
     opinion: OpinionTuning
     quiz: QuizTuning
     titles: TitleTuning

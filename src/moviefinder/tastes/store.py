@@ -2,7 +2,7 @@
 
 import builtins
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date as Date
 from typing import Any, Literal, NamedTuple, get_args
@@ -82,7 +82,7 @@ class Change:
     def __init__(self, tx: Transaction, user: str, version: int) -> None:
         self.before: dict[tuple[str, ...], Sequence[Any] | None] = {}
         self._after: dict[tuple[str, ...], Sequence[Any] | None] = {}
-        self._tx, self._user, self._version = tx, user, version
+        self._tx, self._user, self.version = tx, user, version
 
     def tastes(self, film_ids: Sequence[str] | None = None) -> list[Taste]:
         """As they were when the change began."""
@@ -93,9 +93,29 @@ class Change:
     def imported(self) -> list[Imported]:
         return [Imported(*row) for row in self._tx.execute(_select("taste_imports"), [self._user])]
 
+    def mark(
+        self,
+        film: Film,
+        marks: Mapping[Kind, bool],
+        rating: float | None = None,
+        date: str | None = None,
+        source: str = "user",
+    ) -> None:
+        """True sets a kind, and False takes it away. Call it once for a film."""
+        old = self.tastes([film.film_id, *film.former_ids])
+        new = {taste.kind: taste._replace(film_id=film.film_id) for taste in old}
+        for kind, holds in marks.items():
+            was = new.pop(kind, None) or Taste(film.film_id, kind, film.title, film.year)
+            if holds:
+                new.pop(OPPOSITE.get(kind, kind), None)
+                new[kind] = was._replace(
+                    rating=rating or was.rating, date=date or was.date, source=source
+                )
+        self.replace_tastes(old, [*new.values()])
+
     def replace_tastes(self, old: Sequence[Taste], new: Sequence[Taste]) -> None:
         same = {taste._replace(version=0): taste for taste in old}
-        new = [same.get(t._replace(version=0)) or t._replace(version=self._version) for t in new]
+        new = [same.get(t._replace(version=0)) or t._replace(version=self.version) for t in new]
         self._replace("tastes", old, new)
 
     def replace_imported(self, old: Imported | None, new: Imported) -> None:
@@ -135,14 +155,8 @@ class Tastes:
         if rating is not None and not 0.5 <= rating <= 5:
             raise InputError("A rating goes from 0.5 to 5.")
         with self.change(user, f"marking {film.label} as {_words(kinds)}") as change:
-            old = change.tastes([film.film_id, *film.former_ids])
-            new = {t.kind: t._replace(film_id=film.film_id) for t in old}
-            for kind in kinds:
-                was = new.pop(kind, None) or Taste(film.film_id, kind, film.title, film.year)
-                new.pop(OPPOSITE.get(kind, kind), None)
-                when = date.isoformat() if date else was.date
-                new[kind] = was._replace(rating=rating or was.rating, date=when, source=source)
-            change.replace_tastes(old, [*new.values()])
+            when = date.isoformat() if date else None
+            change.mark(film, dict.fromkeys(kinds, True), rating, when, source)
         return bool(change.before)
 
     def unset(self, film: Film | str, *kinds: Kind, user: str = LOCAL_USER) -> bool:
@@ -178,17 +192,22 @@ class Tastes:
         sql = "SELECT version FROM taste_versions WHERE user_name = ?"
         return next((int(version) for (version,) in self._db.query(sql, [_user(user)])), 0)
 
-    def undo(self, user: str = LOCAL_USER) -> str | None:
-        """Take back the last change and say what it was; None if there is none."""
+    def undo(self, user: str = LOCAL_USER, version: int | None = None) -> str | None:
+        """Take back the last change, or the one that made `version`, and say what it was.
+
+        None if there is none. What a later change has set stays as it is.
+        """
         with self._db.transaction(_user(user)) as tx:
-            for version, summary, undo in tx.execute(
-                "SELECT version, summary, undo FROM taste_changes WHERE user_name = ? "
-                "ORDER BY version DESC LIMIT 1",
-                [user],
-            ):
-                _write(tx, user, {tuple(key): row for key, row in json.loads(undo)})
+            sql = "SELECT version, summary, undo FROM taste_changes WHERE user_name = ?"
+            later: set[tuple[str, ...]] = set()
+            for made, summary, undo in tx.execute(f"{sql} ORDER BY version DESC", [user]):
+                before = {tuple(key): row for key, row in json.loads(undo)}
+                if version not in (None, made):
+                    later |= {key[:2] for key in before}
+                    continue
+                _write(tx, user, {key: row for key, row in before.items() if key[:2] not in later})
                 sql = "DELETE FROM taste_changes WHERE user_name = ? AND version = ?"
-                tx.execute(sql, [user, version])
+                tx.execute(sql, [user, made])
                 _raise_version(tx, user)
                 return str(summary)
         return None

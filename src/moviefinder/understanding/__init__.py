@@ -1,1 +1,1 @@
-"""Work out what a message asks for."""
+"""Read a message once, into commands, and apply them."""

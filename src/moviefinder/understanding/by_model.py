@@ -1,104 +1,92 @@
-"""Ask a small model what a message means, where no rule could tell."""
+"""Have the classifier model cut a message into the same parts that the keyless reader gives."""
 
-from typing import Any, cast
+from typing import Any
 
 from moviefinder.llm import shapes
-from moviefinder.llm.prompts import clip, clip_all
-from moviefinder.llm.replies import BadReply, as_list, as_whole
+from moviefinder.llm.prompts import clip_all
+from moviefinder.llm.replies import BadReply, as_list, as_text
 from moviefinder.llm.stage import Stage
-from moviefinder.understanding.intent import Intent, Kind, Scene
+from moviefinder.understanding.scene import Scene
+from moviefinder.understanding.tagger import Part
 
-_MEANINGS = {
-    "clue": "tells more of the film that they are looking for",
-    "reject": "says that listed films are not it",
-    "pick": "says that one listed film is it",
-    "ask": "asks about a listed film, or about the film that was found",
-    "more": "wants further films, or to keep trying",
-    "correct": "says that the film that was found is wrong after all",
-    "new_search": "describes or wants to look for a different film",
-    "recommend": "wants suggestions of what to watch",
-    "greeting": "is only a greeting, thanks or small talk",
+_ACTS = {
+    "describe": "a film sought, from scratch",
+    "clue": "a further detail of it",
+    "tv": "says it is a series",
+    "deny": "thing was not in it",
+    "drop": "withdraws the clue thing",
+    "fix": "corrects a clue",
+    "title": "a title to look up",
+    "confirm maybe reject restore": "a film is it; may be; is not; is wanted back",
+    "none": "no listed film is it",
+    "more new undo recap": "more results; start over; take back; what was understood",
+    "yes no": "bare; thing is a question's letter",
+    "agree disagree unsure option": "other short answers to a question",
+    "watch": "asks afresh for something to watch",
+    "wish unwish": "changes the wishes; withdraws thing",
+    "like maker avoid": "films like these; by their director; not these",
+    "trending mine why": "what is popular; by my tastes; why that film",
+    "liked disliked seen unseen want": "their own verdict on a whole film; want saves it",
+    "rate unmark tastes erase": "thing is the score or list; shows marks; erases them",
+    "ask.director ask.cast ask.year ask.length ask.genre ask.language ask.country ask.age "
+    "ask.rating ask.stream ask.trailer ask.poster ask.money ask.series ask.basis ask.setting "
+    "ask.making ask.summary ask.opening ask.ending ask.plot": "asks that of a film",
+    "ask.has ask.role ask.career": "is thing in it; who played thing; what else thing made",
+    "which compare": "which listed film has thing; how films differ",
+    "spoil nospoil": "allows spoilers; wants none",
+    "hello thanks bye remark offtopic": "talk",
+    "help": "wants to find a film, and tells nothing yet",
+    "about.use about.data about.self about.privacy about.score": "asks about the finder",
 }
-_KINDS = {
-    "refinement": ("clue", "reject", "pick", "ask", "more", "greeting"),
-    "qa": ("ask", "correct", "new_search", "recommend", "greeting"),
-    "recommendation": ("recommend", "pick", "ask", "more", "new_search", "greeting"),
-    "ended": ("new_search", "more", "recommend", "greeting"),
-}
-# Messages of known meaning go with the real one. A model that misreads them overrules no rule.
-_CONTROLS = {
-    "refinement": {
-        "la première, c'est bien celle-là": "pick",
-        "she turns down the second one and says it is over": "clue",
-        "every one of them is wide of the mark": "reject",
-    },
-    "qa": {
-        "a nun who asks everyone who robbed the bank": "new_search",
-        "me equivoqué, no es esa": "correct",
-        "the brother, I never understood his motive": "ask",
-    },
-    "recommendation": {
-        "la première me tente bien": "pick",
-        "saw it on TV once, a nun robs a bank, title escapes me": "new_search",
-        "in the mood for a good cry tonight": "recommend",
-    },
-    "ended": {
-        "sigue intentando": "more",
-        "a nun says hello to a bank robber and they keep going": "new_search",
-        "ah well, you did your best": "greeting",
-    },
-}
-_TASK = """A person is talking to a film finder. Say what each of their separate "messages" does:
-%s
-Reply with JSON only: {"kinds": [one for each message], "films": [the numbers of the listed films \
-that the last message points at], "describes": whether the last message also tells something of \
-the story, look or date of the film sought}."""
-_LONGEST_COMMAND_WORDS = 40
+_NAMES = [name for names in _ACTS for name in names.split()]
+_TASK = (
+    'A person is talking to a film finder. Cut their "message" into parts, each with its act:\n'
+    + "\n".join(f"{names}: {meaning}" for names, meaning in _ACTS.items())
+    + '\nReply with JSON only: {"check": the act of the separate message "check", "parts": '
+    '[{"act", "text": its words, "films": [the words that mention each film, but not "it"], '
+    '"things": [the words for thing]}]}. Copy words exactly.'
+)
+# A model that misreads a message of known meaning does not get to overrule the keyless reader.
+_CHECK, _CHECK_ACTS = "she turns down the second one and says it is over", ("clue", "describe")
+_LONGEST_WORDS, _MOST_PARTS = 60, 6
 
 
-def reconsider(stage: Stage, guess: Intent, scene: Scene) -> Intent:
-    """The model's reading of the message, or else the rules' guess."""
-    text = guess["text"]
-    if scene.phase not in _KINDS or len(text.split()) > _LONGEST_COMMAND_WORDS:
-        return guess
-    kinds, controls = _KINDS[scene.phase], _CONTROLS[scene.phase]
-    task = _TASK % "\n".join(f"- {kind}: {_MEANINGS[kind]}" for kind in kinds)
-    room = stage.room(task)
+def parts_by_model(stage: Stage, text: str, scene: Scene) -> list[Part]:
+    """Empty if the model fails. A long message is a description, and needs no call."""
+    room = stage.room(_TASK) - 200
+    if len(text.split()) > _LONGEST_WORDS or len(text.encode()) > room // 2:
+        return []
     listed = [f"{number}. {film.label}" for number, film in enumerate(scene.shown, 1)]
-    data: dict[str, Any] = (
-        {"found": clip(scene.confirmed.label, 200)}
-        if scene.phase == "qa" and scene.confirmed
-        else {"listed": clip_all(listed, room // 3)}
-    )
-    data["messages"] = [*controls, clip(text, room // 3)]
-    count = len(data["messages"])
-    shape = shapes.record(
-        kinds=shapes.several(shapes.choice(kinds), count, count),
-        films=shapes.several(shapes.whole(1, max(len(listed), 1)), max(len(listed), 1)),
-        describes=shapes.FLAG,
-    )
+    data = {
+        "phase": scene.phase,
+        "listed": clip_all(listed, room // 3),
+        "questions": [question["text"] for question in scene.questions],
+        "check": _CHECK,
+        "message": text,
+    }
+    act, spans = shapes.choice(_NAMES), shapes.several(shapes.text(100), 5)
+    part = shapes.record(act=act, text=shapes.text(500), films=spans, things=spans)
+    shape = shapes.record(check=act, parts=shapes.several(part, _MOST_PARTS, 1))
     with stage.or_keyless():
-        reply = stage.json(task, data, shape)
-        read = as_list(reply.get("kinds"))
-        if len(read) != count or read[-1] not in kinds:
+        reply = stage.json(_TASK, data, shape)
+        parts = [_part(each, text) for each in as_list(reply.get("parts"))[:_MOST_PARTS]]
+        if not parts:
             raise BadReply
-        if read[:-1] == list(controls.values()) and read[-1] != guess["kind"]:
-            return _intent(cast(Kind, read[-1]), reply, text, scene) or guess
-    return guess
+        return parts if reply.get("check") in _CHECK_ACTS else []
+    return []
 
 
-def _intent(kind: Kind, reply: dict[str, Any], text: str, scene: Scene) -> Intent | None:
-    numbers = [as_whole(each, 1, len(scene.shown)) for each in as_list(reply.get("films"))]
-    places = sorted({number - 1 for number in numbers if number})
-    intent = Intent(kind=kind, text=text)
-    if kind in ("reject", "more", "correct", "new_search"):
-        intent["clue"] = text if reply.get("describes") is True else ""
-    if kind == "reject":
-        intent["rejected"] = places or list(range(len(scene.shown)))
-    if kind == "ask":
-        intent["question"] = text
-    if kind == "pick" or (kind == "ask" and scene.phase != "qa"):
-        if len(places) != 1:
-            return None
-        intent["pick"] = places[0]
-    return intent
+def _part(given: Any, message: str) -> Part:
+    """Only words that the user wrote are taken."""
+    if not isinstance(given, dict) or given.get("act") not in _NAMES:
+        raise BadReply
+    text = as_text(given.get("text"), 1000) or message
+    films, things = (
+        [as_text(s, 200) for s in as_list(given.get(key))] for key in ("films", "things")
+    )
+    if not all(
+        each.lower() in " ".join(message.lower().split()) for each in (text, *films, *things)
+    ):
+        raise BadReply
+    fresh = float(given["act"] == "describe")
+    return Part(given["act"], text, (*filter(None, films),), (*filter(None, things),), 1, fresh)

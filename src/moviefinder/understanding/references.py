@@ -1,214 +1,145 @@
-"""Find which of the films on show some words point at: by number, title or attribute."""
+"""Turn the words that mention a film into films: by place, by title or by a trait."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
-
-from rapidfuzz.distance import OSA
 
 from moviefinder.catalog.film import Film
 from moviefinder.catalog.genres import genres_of
 from moviefinder.catalog.origins import ORIGINS
 from moviefinder.language.clues import read_clues
-from moviefinder.search.analysis import stems
+from moviefinder.language.text import fold
+from moviefinder.language.title_keys import title_key, title_words
 from moviefinder.search.documents import TRAITS, traits_of
+from moviefinder.search.passages import with_most_of
 from moviefinder.titles.pick import best_title
-from moviefinder.understanding.chatter import CHAT
-from moviefinder.understanding.clauses import TALK, Clause
+from moviefinder.titles.query import MAX_TITLE_CHARS
+from moviefinder.understanding.scene import Lookups, Scene
 
 _CARDINALS = "one two three four five six seven eight nine ten".split()
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
-_NUMBERS = {
+NUMBERS = {
     **{word: number for words in (_CARDINALS, _ORDINALS) for number, word in enumerate(words, 1)},
     **{f"{n}{suffix}": n for n in range(1, 21) for suffix in ("", "st", "nd", "rd", "th")},
+    "couple": 2,
 }
-_COUNT = r"(two|three|four|five|[2-9]|couple)"
-_END = re.compile(
-    rf"(?:the )?(first|top|last|bottom|final)(?: {_COUNT})?(?: ones?| films?| results?)?"
+_PADDING = frozenset(
+    """the that this ur your number numbers no nr num option options choice pick film films movie
+    movies result results suggestion guess item entry of on in at from list very and or nor ones
+    down you showed gave""".split()
 )
-_LAST_BUT_ONE = re.compile(r"(?:the )?(?:(?:second|next) (?:to |from )?last|penultimate)(?: one)?")
-_RANGE = re.compile(r"(\w+) (?:to|through|thru) (\w+)")
-_SINGLE = re.compile(
-    r"(?:the |number |option |film |choice |num |nr )*(\w+)(?: one| film| option)?"
+_GROUPS = frozenset(
+    "all every each any both either neither them these those lot everything".split()
 )
-_ATTRIBUTE = re.compile(
-    r"(?:the|that) (?:(?:one|film) (?:from|with|by|starring|about|directed by|(?:set )?in) (.+)"
-    r"|(.+) (?:one|film))"
-)
-_COUNTED = frozenset("year years half times week night word".split())
-_MAX_WORDS = 9
-_ONES = (("one",), ("ones",))
-_PLAIN_WORDS = TALK | _NUMBERS.keys()
+_OTHERS = frozenset("rest other others remaining else".split())
+_OLDEST = frozenset("old older oldest earlier earliest original classic".split())
+_NEWEST = frozenset("new newer newest later latest recent remake reboot modern sequel".split())
+_IDLE = _PADDING | {"one", "version", "starring", "directed", "about", "most", "more"}
 
 
 @dataclass(frozen=True)
-class Pointed:
-    places: tuple[int, ...]
-    """From 0. A number past the end of the list is kept, for the caller to refuse."""
-    rest: Clause
-    """The clause without the references."""
-    is_ambiguous: bool
-    """Whether one attribute fitted several films."""
-    outline: tuple[str, ...]
-    """The clause's words, with "@" for each reference."""
+class Mention:
+    films: Sequence[Film] = ()
+    is_group: bool = False
+    """Whether several films are meant, and not one of them."""
+    problem: str = ""
+    """The kind of `Chat` that says why there are none."""
+    nearest: Sequence[Film] = ()
 
 
-def point(clause: Clause, shown: Sequence[Film]) -> Pointed:
-    """Take every reference out of the clause, the longest first."""
-    words, places, outline, ambiguous = clause.words, list[int](), list[str](), False
-    titles = {word for film in shown for word in _title_words(film)}
-    near = {word for word in words if _resembles(word, titles)}
-    start = 0
-    while start < len(words):
-        for end in range(min(len(words), start + _MAX_WORDS), start, -1):
-            span = words[start:end]
-            numbered = _by_number(span, words[start - 1] if start else "", len(shown), len(words))
-            if numbered and _is_idiom(words, start, end):
-                continue
-            found = numbered or _by_title(span, shown, titles, near) or _by_attribute(span, shown)
-            if found:
-                ambiguous |= len(found) > 1 and not numbered
-                places += found
-                outline.append("@")
-                start = end
-                break
-        else:
-            outline.append(words[start])
-            start += 1
-    rest = Clause.of(" ".join(word for word in outline if word != "@"))
-    return Pointed(tuple(dict.fromkeys(places)), rest, ambiguous, tuple(outline))
+def resolve(
+    text: str, scene: Scene, lookups: Lookups, on_list: bool = False, besides: Sequence[Film] = ()
+) -> Mention:
+    """With `on_list`, part of a listed title beats another film's whole title.
 
-
-def point_loosely(clause: Clause, shown: Sequence[Film]) -> tuple[int, ...]:
-    """As `point`, and failing that "the cartoon" or "the time loop one".
-
-    Such words may as well be a clue, so this is for a message known to be about the list.
+    "The others" are those `besides` the films named so far.
     """
-    if places := point(clause, shown).places:
-        return places
-    words, found = clause.words, list[int]()
-    for start, size in product(range(len(words)), (1, 2)):
-        span = words[start : start + size]
-        is_marked = words[start - 1 : start] == ("the",) or words[start + size :][:1] in _ONES
-        if is_marked and not CHAT.intersection(span):
-            fitting = _by_attribute(("the", *span, "one"), shown)
-            found += fitting if len(fitting) == 1 or "ones" in words else []
-    return tuple(dict.fromkeys(found)) or _by_plot(clause, shown)
-
-
-def _by_plot(clause: Clause, shown: Sequence[Film]) -> tuple[int, ...]:
-    if not (found := _ATTRIBUTE.search(clause.plain)):
-        return ()
-    wanted = set(stems(" ".join(w for w in (found[1] or found[2]).split() if w not in TALK)))
-    stories = (stems(" ".join([film.title, film.lead, film.plot, *film.tags])) for film in shown)
-    counts = [len(wanted.intersection(story)) for story in stories]
-    best = max(counts, default=0)
-    return (counts.index(best),) if best >= len(wanted) / 2 and counts.count(best) == 1 else ()
-
-
-def _is_idiom(words: Sequence[str], start: int, end: int) -> bool:
-    """As in "a 5 year old", "the second half", "two brothers", "0 for 5" and "from the top"."""
-    after = "".join(words[end : end + 1])
+    words, shown = re.findall(r"[^\W_]+", fold(text).replace("'", "")), scene.shown
+    best_known = sorted(scene.rejected[::-1], key=lambda film: -film.rating_count)
+    near = [*shown, *filter(None, [scene.confirmed]), *best_known]
+    whole = [film for film in near if title_key(film.title) == title_key(text)]
+    if whole and not (text.isdecimal() and 0 < int(text[:9]) <= len(shown)):
+        return Mention(whole[:1])
+    if scene.focus and text != "It" and {*words} <= {"it", "that", "this", "the", "film", "movie"}:
+        return Mention([scene.focus])
+    if shown and (found := _by_place(words, shown, besides)):
+        return found
+    text = text.strip(" \"'\u201c\u201d")[:MAX_TITLE_CHARS]
+    is_famous = lookups.engine.is_famous_title(text)
+    is_trait = len(words) > 1 and bool({"one", "ones", "version"} & {*words})
+    if on_list or not is_famous:
+        core = " ".join(word for word in words if word not in _IDLE) if is_trait else text
+        if (place := best_title(core, near)) is not None:
+            return Mention([near[place]])
+        if not is_famous and (held := [f for f in near if _spaced(f.title) in _spaced(text)]):
+            return Mention([max(held, key=lambda film: len(film.title))])
+    if (is_trait or on_list) and not is_famous and (fitting := _by_trait(words, shown)):
+        return Mention(fitting, is_group=words[-1].endswith("s") and words[-1].isalpha())
+    if is_trait and shown and not lookups.matcher.knows(text):
+        return Mention(problem="no_fit")
+    match = lookups.matcher.match(text)
     return (
-        after in _COUNTED
-        or (
-            words[start] in _NUMBERS
-            and end == start + 1
-            and after[-1:] == "s"
-            and after not in CHAT
-        )
-        or words[:start][-2:] in (("0", "for"), ("zero", "for"))
-        or words[:end][-3:] == ("from", "the", "top")
+        Mention([match.film]) if match.film else Mention((), False, "unknown", match.alternatives)
     )
 
 
-def _by_number(span: Sequence[str], before: str, count: int, clause_length: int) -> list[int]:
-    text = " ".join(span)
-    if end := _END.fullmatch(text):
-        size = min(_NUMBERS.get(end[2], 2) if end[2] else 1, count)
-        return list(range(size) if end[1] in ("first", "top") else range(count - size, count))
-    if (ranged := _RANGE.fullmatch(text)) and _NUMBERS.keys() >= {*ranged.groups()}:
-        return list(range(_NUMBERS[ranged[1]] - 1, min(_NUMBERS[ranged[2]], count)))
-    if text in ("the middle one", "middle one", "the one in the middle") and count % 2:
-        return [count // 2]
-    if _LAST_BUT_ONE.fullmatch(text) and count > 1:
-        return [count - 2]
-    if text.startswith("the ") and span[-1] in (str(count), *_CARDINALS[count - 1 : count]):
-        return []  # "none of the five"
-    single = _SINGLE.fullmatch(text)
-    if (
-        not single
-        or single[1] not in _NUMBERS
-        or before in ("all", "these", "those", "page", "the")
-    ):
-        return []
-    # "one" is mostly a pronoun.
-    if single[1] == "one" and clause_length > 1 and span[0] not in ("number", "option", "choice"):
-        return []
-    return [_NUMBERS[single[1]] - 1]
+def _spaced(title: str) -> str:
+    return f" {' '.join(title_words(title))} "
 
 
-def _title_words(film: Film) -> set[str]:
-    return {word for title in (film.title, *film.other_titles) for word in Clause.of(title).words}
+def _by_place(words: list[str], shown: Sequence[Film], besides: Sequence[Film]) -> Mention | None:
+    count, core = len(shown), [word for word in words if word not in _PADDING]
+    if (len(core) > 1 and core[-1] == "one" and core[0] not in ("last", "all")) or core[1:] == [
+        "one"
+    ]:
+        core = core[:-1]  # As in "the second one".
+    known = NUMBERS.keys() | _GROUPS | _OTHERS | {"top", "last", "bottom", "final", "middle"}
+    if not core or not {*core} <= known | {"to", "through", "thru", "next", "but", "penultimate"}:
+        return None
+    numbers = [NUMBERS[word] for word in core if word in NUMBERS]
+    is_last = bool({"last", "bottom", "final"} & {*core})
+    if _OTHERS & {*core}:
+        return Mention([film for film in shown if film not in besides], is_group=True)
+    if core == ["penultimate"] or (is_last and {"second", "2nd", "next", "but"} & {*core}):
+        numbers = [count - 1]
+    elif is_last or (core[0] in ("top", "first", "1st") and not {"and", "or", "to"} & {*words}):
+        size = min(numbers[-1] if numbers else 1, count)
+        numbers = [*(range(count - size + 1, count + 1) if is_last else range(1, size + 1))]
+    elif core[0] == "middle" or core[-1] == "middle":
+        numbers = [*range(2, count)] if len(core) > 1 and numbers != [1] else [(count + 1) // 2]
+    elif _GROUPS & {*core}:
+        numbers = [*range(1, count + 1)]
+    elif len(numbers) == 2 and ({"to", "through", "thru"} & {*core} or words == core):
+        numbers = [*range(numbers[0], numbers[1] + 1)]
+    if not numbers or not all(1 <= number <= count for number in numbers):
+        return Mention(problem="off_list")
+    return Mention([shown[number - 1] for number in numbers], is_group=True)
 
 
-def _resembles(word: str, titles: set[str]) -> bool:
-    """A loose test, to spare most words the slow matching of titles."""
-    if word in _PLAIN_WORDS or (word in CHAT and word not in titles):
-        return False  # "start" is no slip for "Star Kid".
-    slips = len(word) // 4
-    return any(
-        word.isdecimal()
-        or OSA.distance(word, known) <= slips
-        or (min(len(word), len(known)) > 2 and (word in known or known in word))
-        for known in titles
-    )
+def _by_trait(words: list[str], shown: Sequence[Film]) -> list[Film]:
+    """The listed films with the era, kind, person or bit of plot."""
+    core = [word for word in words if word not in _IDLE]
+    if (years := [film.year for film in shown if film.year]) and {*core} <= _OLDEST | _NEWEST:
+        # "The original" and "the remake" speak of namesakes, if there are any.
+        twins = [f for f in shown if sum(f.title == other.title for other in shown) > 1] or shown
+        years = [film.year for film in twins if film.year] or years
+        year = min(years) if _OLDEST & {*core} else max(years)
+        return [film for film in twins if film.year == year and core]
+    trait = " ".join(core)
+    return [film for film in shown if _has(film, trait)] or with_most_of(trait, shown)
 
 
-def _by_title(
-    span: Sequence[str], shown: Sequence[Film], titles: set[str], near: set[str]
-) -> list[int]:
-    if len(span) > 2 and span[0] == "the" and span[-1] == "one" and span[-1] not in titles:
-        span = span[1:-1]
-    # A reference neither starts nor ends with small talk that no title has.
-    if any(word in TALK and word not in titles for word in (span[0], span[-1])):
-        return []
-    if span[0] == "not" and not any(film.title.lower().startswith("not ") for film in shown):
-        return []
-    if _PLAIN_WORDS.issuperset(span):
-        is_own = [tuple(span) == Clause.of(film.title).words for film in shown]
-        return [is_own.index(True)] if any(is_own) and len(span) > 1 else []
-    place = None if near.isdisjoint(span) else best_title(" ".join(span), shown)
-    return [] if place is None else [place]
-
-
-def _by_attribute(span: Sequence[str], shown: Sequence[Film]) -> list[int]:
-    if not (found := _ATTRIBUTE.fullmatch(" ".join(span))):
-        return []
-    attribute = (found[1] or found[2]).removeprefix("the ")
-    years = [film.year for film in shown if film.year]
-    if years and attribute in ("oldest", "older", "old", "earliest", "original"):
-        return [place for place, film in enumerate(shown) if film.year == min(years)]
-    if years and attribute in ("newest", "newer", "new", "latest", "most recent", "recent"):
-        return [place for place, film in enumerate(shown) if film.year == max(years)]
-    if len(attribute.split()) > 3 or TALK.issuperset(attribute.split()):
-        return []
-    return [place for place, film in enumerate(shown) if _has(film, attribute)]
-
-
-def _has(film: Film, attribute: str) -> bool:
-    if re.fullmatch(r"\d\d", attribute):
-        return bool(film.year) and str(film.year).endswith(attribute)
-    clues = read_clues(attribute)
+def _has(film: Film, trait: str) -> bool:
+    if re.fullmatch(r"\d\d", trait):
+        return str(film.year).endswith(trait)
+    clues = read_clues(trait if re.search(r"\d|ties", trait) else trait.removesuffix("s"))
     if clues.made or clues.traits:
         traits = dict(zip(TRAITS, traits_of(film), strict=True))
         in_time = all(first <= (film.year or 0) <= last for first, last in clues.made)
         return in_time and all(traits[name] == holds for name, holds in clues.traits)
-    origins = {o.adjective.lower() for o in ORIGINS if o.country in film.countries}
-    names = [set(Clause.of(name).words) for name in (*film.directors, *film.cast)]
+    person = set(trait.removeprefix("with ").removeprefix("by ").split())
     return (
-        attribute in origins
-        or any(genre in film.genres for genre in genres_of([attribute]))
-        or any(name.issuperset(attribute.split()) for name in names)
+        any(each.adjective.lower() == trait and each.country in film.countries for each in ORIGINS)
+        or any(genre in film.genres for genre in genres_of([trait]))
+        or any(person <= set(re.findall(r"\w+", fold(name))) for name in film.directors + film.cast)
     )

@@ -19,13 +19,20 @@ from moviefinder.language.transformer import Pieces, Transformer
 
 WEIGHTS = Path(__file__).with_name("reader.onnx")
 SCENES = ("discovery", "refinement", "qa", "recommendation", "ended")
-FILLER = "filler"
+FILLER, NO_SENSE = "filler", "none"
 MARKS = ("none", "film", "film goes on", "thing", "thing goes on")
 HINTS = 6
 # Of a long message only the two ends are read, so that the time has a bound.
 _HEAD, _TAIL, _PIECES_A_WORD = 52, 20, 5
 _WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)*|([^\w\s])\1*|\n+")
 _SPOKEN = {"\n": ".", "\u2019": "'", "👍": "yes", "✅": "yes", "👎": "no", "❌": "no"}
+_KIN = (
+    {"confirm", "yes"},
+    {"reject", "none", "no"},
+    {"liked", "seen", "rate"},
+    {"new", "describe", "tv"},
+    {"watch", "wish", "like"},
+)
 _SMALL_WORDS = frozenset("the a an of and in on to it is i".split())
 
 
@@ -37,6 +44,11 @@ class Part:
     """The words that mention each film."""
     things: tuple[str, ...] = ()
     chance: float = 1.0
+    """That it does this, or something to the same effect."""
+    freshness: float = 0.0
+    """The chance that it describes a film from scratch."""
+    detail: float = 0.0
+    """The chance that it tells anything of the film that is sought."""
 
 
 class Encoded(NamedTuple):
@@ -72,26 +84,39 @@ def tag(text: str, phase: str, titles: Sequence[str] = (), is_title: bool = Fals
     words, starts, pieces, hints = encode(text, phase, titles, is_title, model.pieces)
     if not words:
         return []
-    acts, breaks, marks = (each[starts] for each in model.run({"pieces": pieces, "hints": hints}))
+    outputs = model.run({"pieces": pieces, "hints": hints})
+    acts, breaks, marks, *_ = (each[starts] for each in outputs)
     acts = acts - np.logaddexp.reduce(acts, 1, keepdims=True)
+    marks = np.exp(marks - np.logaddexp.reduce(marks, 1, keepdims=True))
     parts = []
     for first, last in pairwise(_cuts(acts, breaks)):
-        chances = np.exp(acts[first:last]).mean(0)
+        mean = np.exp(acts[first:last]).mean(0).tolist()
+        chances = dict(zip(model.names["labels"], mean, strict=True))
+        act, chance = _likeliest(chances)
         end = words[last].start() if last < len(words) else len(text)
         films, things = (
-            _marked(text, words[first:last], marks[first:last].argmax(1), MARKS.index(kind))
+            _marked(text, words[first:last], marks[first:last], MARKS.index(kind))
             for kind in ("film", "thing")
         )
         said = text[words[first].start() : end].strip()
-        parts.append(
-            Part(model.labels[chances.argmax()], said, films, things, float(chances.max()))
-        )
+        act = act if any(word[1] is None for word in words[first:last]) or not parts else FILLER
+        detail = sum(chances[each] for each in ("describe", "clue", "deny", "fix"))
+        parts.append(Part(act, said, films, things, chance, chances["describe"], detail))
     return parts
 
 
 @cache
 def _model() -> Transformer:
     return Transformer(WEIGHTS)
+
+
+def _likeliest(chances: dict[str, float]) -> tuple[str, float]:
+    """Acts to the same effect pool their chances, so that a split vote does not lose."""
+    pooled = dict(chances)
+    for kin in (*_KIN, {act for act in chances if act.startswith("ask.")}):
+        pooled |= dict.fromkeys(kin, sum(chances[act] for act in kin))
+    act = max(chances, key=lambda act: (pooled[act], chances[act]))
+    return act, pooled[act]
 
 
 def _in_titles(words: list[str], titles: Sequence[str]) -> list[int]:
@@ -130,14 +155,14 @@ def _cuts(acts: NDArray[np.float32], breaks: NDArray[np.float32]) -> list[int]:
 
 
 def _marked(
-    text: str, words: list[re.Match[str]], marks: NDArray[np.intp], opening: int
+    text: str, words: list[re.Match[str]], marks: NDArray[np.float32], opening: int
 ) -> tuple[str, ...]:
     spans: list[list[int]] = []
     is_open = False
-    for word, mark in zip(words, marks.tolist(), strict=True):
-        if mark == opening + 1 and is_open:
+    for word, (opens, goes_on) in zip(words, marks[:, opening : opening + 2].tolist(), strict=True):
+        was_open, is_open = is_open, opens + goes_on > 0.5
+        if is_open and was_open and goes_on > opens:
             spans[-1][1] = word.end()
-        elif mark in (opening, opening + 1):
+        elif is_open:
             spans.append([word.start(), word.end()])
-        is_open = mark in (opening, opening + 1)
     return tuple(text[start:end] for start, end in spans)

@@ -14,6 +14,7 @@ from moviefinder.server import replies
 from moviefinder.server.problems import Refusal
 from moviefinder.server.routes.common import Finder, User
 from moviefinder.server.turns import Turns
+from moviefinder.understanding.buttons import Action
 
 router = APIRouter(prefix="/conversations", tags=["Conversations"])
 
@@ -24,6 +25,9 @@ _HEARTBEAT = 15  # Proxies cut a stream that stays silent.
 
 class Message(BaseModel):
     text: str = Field(examples=["90s, a boy in a shed, flying metal balls with blades"])
+    action: Action | None = Field(
+        default=None, description="Done in place of reading `text`, which the transcript shows."
+    )
 
 
 @router.post("", status_code=201)
@@ -76,7 +80,8 @@ async def send_message(
 
     def take_turn() -> None:
         try:
-            for event in finder.conversation(id, user=user.name, create=False).stream(text):
+            conversation = finder.conversation(id, user=user.name, create=False)
+            for event in conversation.stream(text, message.action):
                 if is_streamed or event["type"] == "reply":
                     loop.call_soon_threadsafe(events.put_nowait, event)
         except Exception as error:

@@ -1,17 +1,11 @@
 // Calls to the REST API, and signing in when the server wants a token.
 
 import { $ } from "./dom.js";
+import { forgetToken, keepToken, token } from "./session.js";
+import { forVisitors } from "./wording.js";
 
-const TOKEN = "moviefinder-token";
-const UNREACHABLE = "The server does not answer. Check that it is running, and try again.";
+const UNREACHABLE = "The server does not answer. Try again in a moment.";
 let signingIn;
-
-export const token = () => sessionStorage.getItem(TOKEN) ?? localStorage.getItem(TOKEN);
-
-export function forgetToken() {
-  sessionStorage.removeItem(TOKEN);
-  localStorage.removeItem(TOKEN);
-}
 
 export async function api(method, path, body) {
   const response = await request(method, path, body);
@@ -19,8 +13,8 @@ export async function api(method, path, body) {
 }
 
 /** Send a message, pass each event to `onEvent(name, data)`, and return the reply. */
-export async function converse(id, text, onEvent) {
-  const response = await request("POST", `conversations/${id}/messages?stream=true`, { text });
+export async function converse(id, message, onEvent) {
+  const response = await request("POST", `conversations/${id}/messages?stream=true`, message);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; ; ) {
     const { value, done } = await reader.read().catch(() => ({ done: true }));
@@ -30,7 +24,7 @@ export async function converse(id, text, onEvent) {
     for (const frame of frames) {
       const [, name, data] = frame.match(/^event: (.*)\ndata: (.*)$/) ?? [];
       if (name === "reply") return JSON.parse(data);
-      if (name === "error") throw new Error(JSON.parse(data).message);
+      if (name === "error") throw new Error(forVisitors(JSON.parse(data).message));
       if (name) onEvent(name, JSON.parse(data));
     }
   }
@@ -51,7 +45,7 @@ async function request(method, path, body) {
     return request(method, path, body);
   }
   const problem = await response.json().catch(() => ({ message: UNREACHABLE }));
-  throw Object.assign(new Error(problem.message), { status: response.status });
+  throw Object.assign(new Error(forVisitors(problem.message ?? UNREACHABLE)), { status: response.status });
 }
 
 function askForToken(wasRefused) {
@@ -62,9 +56,7 @@ function askForToken(wasRefused) {
   return new Promise((resolve) => {
     $("sign-in").onclose = () => {
       const given = $("token").value.trim();
-      if (given && $("token").validity.valid) {
-        ($("remember").checked ? localStorage : sessionStorage).setItem(TOKEN, given);
-      }
+      if (given && $("token").validity.valid) keepToken(given, $("remember").checked);
       signingIn = undefined;
       resolve();
     };

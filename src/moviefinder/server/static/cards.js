@@ -25,8 +25,16 @@ export function card(film, role, number, actions) {
       facts && whereToWatch(facts),
       plot(film),
     ),
-    el("div.actions", el("span.row.live", actions), markButtons(film)),
+    el("div.actions", actions && el("span.row.live", actions), markButtons(film), role === "guess" && unfolder(film)),
   );
+}
+
+/** A phone shows a guess in brief, so that the whole list and the questions fit on a screen. */
+function unfolder(film) {
+  const onclick = () => (button.ariaExpanded = button.closest(".card").classList.toggle("whole"));
+  const names = { "aria-label": `Details: ${labelOf(film)}`, "aria-expanded": false };
+  const button = el("button.icon.plain.unfold", names, { onclick }, icon("down"));
+  return button;
 }
 
 function poster(film, number) {

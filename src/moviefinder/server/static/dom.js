@@ -40,7 +40,7 @@ export function linked(text) {
   return parts.map((part, place) => (place % 2 ? link(part, part) : part));
 }
 
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
 export const labelOf = (film) => (film.year ? `${film.title} (${film.year})` : film.title);
 

@@ -54,7 +54,7 @@ async function importFiles(files, maxUploadMb) {
     const outcome = $("report").appendChild(el("div", el("p.stage", `Reading ${file.name}`)));
     try {
       if (file.size > maxUploadMb * 1e6) {
-        throw new Error(`${file.name} is over the limit of ${maxUploadMb} MB. Use \`moviefinder import\` for it.`);
+        throw new Error(`${file.name} is over the limit of ${maxUploadMb} MB. Split it, and drop the parts.`);
       }
       const name = encodeURIComponent([...file.name].slice(-200).join(""));
       outcome.replaceChildren(describe(await api("POST", `history?name=${name}`, file)));

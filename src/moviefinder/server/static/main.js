@@ -1,36 +1,18 @@
-// Wires the page together, and keeps the list of earlier conversations.
+// Wires the page together.
 
-import { api, forgetToken, token } from "./api.js";
+import { api } from "./api.js";
 import { showCatalog } from "./catalog.js";
-import { catchUp, open, send, shownId } from "./chat.js";
+import { open, send, shownId } from "./chat.js";
 import { $, attempt, el, icon } from "./dom.js";
+import { draftOf, keepDraft } from "./drafts.js";
+import { listEarlier, listMore } from "./earlier.js";
+import { onKey } from "./keys.js";
 import { startLibrary } from "./library.js";
 import { loadMarks } from "./marks.js";
+import { signOut, token } from "./session.js";
 
 const hasKeyboard = matchMedia("(hover: hover)").matches;
-
-async function listEarlier() {
-  const summaries = await api("GET", "conversations");
-  const rows = summaries.filter((each) => each.turns).map(({ id, title }) => {
-    const name = title || "Untitled";
-    const here = id === shownId() && { "aria-current": "page" };
-    const bin = { "aria-label": `Delete: ${name}`, onclick: () => attempt(() => remove(id, name)) };
-    return el(
-      "li",
-      el("a", { href: `#${id}`, title: name, onclick: () => showMenu(false) }, here, name),
-      el("button.icon.plain", bin, icon("trash")),
-    );
-  });
-  $("earlier").replaceChildren(...rows);
-  $("earlier-label").hidden = !rows.length;
-  await catchUp(summaries);
-}
-
-async function remove(id, name) {
-  if (!confirm(`Delete “${name}”?`)) return;
-  await api("DELETE", `conversations/${id}`);
-  await (id === shownId() ? startAfresh() : listEarlier());
-}
+const narrow = matchMedia("(max-width: 52rem)");
 
 function startAfresh() {
   if (location.hash) history.pushState(null, "", location.pathname);
@@ -40,6 +22,8 @@ function startAfresh() {
 
 async function follow() {
   const opening = attempt(() => open(decodeURIComponent(location.hash.slice(1)) || undefined));
+  $("message").value = draftOf(shownId()).text;
+  fitMessage();
   if (hasKeyboard) $("message").focus();
   await Promise.all([opening, attempt(listEarlier)]);
 }
@@ -55,11 +39,16 @@ function fitMessage() {
   $("message").style.height = `${$("message").scrollHeight}px`;
 }
 
+function keepMessage() {
+  keepDraft(shownId(), { text: $("message").value });
+  fitMessage();
+}
+
 function submit(event) {
   event.preventDefault();
   const text = $("message").value.trim();
   if (text && send(text)) $("message").value = "";
-  fitMessage();
+  keepMessage();
 }
 
 async function start() {
@@ -76,21 +65,22 @@ async function start() {
 }
 
 $("composer").onsubmit = submit;
-$("message").oninput = fitMessage;
+$("message").oninput = keepMessage;
 $("message").onkeydown = (event) => {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
 };
 $("menu").onclick = () => showMenu(!document.body.classList.contains("menu-open"));
 $("shade").onclick = () => showMenu(false);
 $("open-credits").onclick = () => $("credits").showModal();
-$("sign-out").onclick = () => {
-  forgetToken();
-  location.replace(location.pathname);
-};
+$("sign-out").onclick = signOut;
+$("earlier").onclick = (event) => event.target.matches("a") && showMenu(false);
+$("more-earlier").onclick = () => attempt(listMore);
+$("panel").open = !narrow.matches;
 for (const button of $("examples").querySelectorAll("button")) button.onclick = () => send(button.textContent);
 for (const button of document.querySelectorAll("[data-new]")) button.onclick = startAfresh;
 document.addEventListener("keydown", (event) => event.key === "Escape" && showMenu(false));
-matchMedia("(max-width: 52rem)").onchange = () => showMenu(false);
+document.addEventListener("keydown", onKey);
+narrow.onchange = () => showMenu(false);
 // A message such as "loved it" sets a mark too.
 document.addEventListener("turn", () => Promise.allSettled([listEarlier(), loadMarks()]));
 addEventListener("focus", () => Promise.allSettled([listEarlier()]));

@@ -1,6 +1,6 @@
 // Starts Swagger UI. FastAPI's own page does so in an inline script, which the policy forbids.
 
-import { token } from "./api.js";
+import { token } from "./session.js";
 
 // The stock component sets innerHTML, which the policy forbids too.
 const Markdown = (_, { React }) => ({ source }) => React.createElement("p", null, source);
