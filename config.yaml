@@ -209,6 +209,7 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     film_exponent: 0.5          # on the film's chance; lower favours less likely films
   answers:
     least_logit: 0.0            # a sentence that the scorer rates lower is no answer
+    near_slack: 2.0             # one rated this much lower is quoted, as no more than the nearest
     agent_slack: 4.0            # a language model can judge for itself, so it gets lower ones too
     second_margin: 2.0          # a second sentence is quoted if it is rated this near the best
     spoiler_margin: 1.5         # an earlier sentence this near the best is quoted in the ending's place

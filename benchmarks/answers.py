@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import keyless_settings, print_table, timed
+from moviefinder.answers.plot import NEAREST
 from moviefinder.answers.scorer import sentences_of
 from moviefinder.graph import compile_graph
 from moviefinder.search.candidates import candidate_of
@@ -14,18 +15,19 @@ from moviefinder.services import Services
 from training.questions import read_questions
 
 HELD_OUT = Path(__file__).parents[1] / "datasets/questions/held-out.tsv"
-VERDICTS = ("right", "wrong", "abstained")
+VERDICTS = ("right", "wrong", "hedged, right", "hedged, wrong", "abstained")
 FAMOUS = 1000  # MovieLens ratings
 
 
 def verdict(asked, text, lines):
     """Right, if it has the answering words, or most of an answering sentence."""
-    if text.startswith("My sources don't say"):
+    is_hedged = NEAREST in text
+    if "My sources don't say" in text and not is_hedged:
         return "abstained"
     sentences = [line.text for line in lines if line.name in asked.sentences]
     parts = [part for each in sentences for part in (each[:60], each[-60:])]
     is_right = any(part.lower() in text.lower() for part in filter(None, [asked.answer, *parts]))
-    return "right" if is_right else "wrong"
+    return "hedged, " * is_hedged + ("right" if is_right else "wrong")
 
 
 def main(argv):

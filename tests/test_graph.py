@@ -185,9 +185,13 @@ def test_the_guard_ends_a_search_that_makes_no_progress(chat):
 
 def test_a_denied_clue_counts_against_the_films_that_have_it(chat):
     send = chat(search={"confidence_threshold": 0})
-    before = send("a police chief hunts a great white shark that kills swimmers")["candidates"][0]
+    before = send("men on a boat hunt a huge animal in the sea")
     state = send("there was no shark")
-    assert before["title"] == "Jaws" != state["candidates"][0]["title"]
+    was, now = (
+        sum(each["confidence"] for each in found["candidates"] if each["title"] == "Jaws")
+        for found in (before, state)
+    )
+    assert now < was / 2
     assert state["understood"][-1]["text"] == "no shark"
 
 

@@ -19,7 +19,7 @@ TOOL_EXTRAS = {"benchmark", "dev", "studio", "training"}  # For programs outside
 ONLY_FILES = {"fastapi-swagger"}  # Served from the package, which is never imported.
 PACKAGE_OF = {
     "Stemmer": "pystemmer",
-    "azure.identity": "azure-identity",
+    "azure": "azure-identity",
     "dateutil": "python-dateutil",
     "dotenv": "python-dotenv",
     "langgraph.checkpoint.postgres": "langgraph-checkpoint-postgres",

@@ -33,7 +33,7 @@ def test_ask_gives_a_reply_and_verbose_logs_each_stage(run):
     reply = json.loads(output.out)
     assert reply.keys() >= {"text", "phase", "candidates", "confirmed", "questions", "notices"}
     assert reply["candidates"][0]["title"] in reply["text"]
-    assert "classify: describe (" in output.err
+    assert "classify: NewSearch, AddClue (" in output.err
     assert " ms)" in output.err
 
 

@@ -78,9 +78,7 @@ def test_showing_spoilers_keeps_the_list_and_asks_no_opinion_again():
     script = every_stage()
     with MovieFinder(settings_for(script), chat_model=script.models()) as finder:
         chat = finder.conversation()
-        before = chat.send(VAGUE)
-        script.replies["classifier"] = {"check": "none", "parts": [{"act": "spoil"}]}
-        after = chat.send("show spoilers")
+        before, after = chat.send(VAGUE), chat.send("show spoilers")
     assert [each["film_id"] for each in before.candidates] == [
         each["film_id"] for each in after.candidates
     ]

@@ -25,6 +25,7 @@ def found_id(metadata, film):
 def test_one_request_gives_every_fact(with_tmdb, tmdb):
     [facts], notices = with_tmdb().facts([FILM])
     assert facts == {
+        "roles": {"First Actor": "Hero"},
         "directors": ["Some Director"],
         "cast": ["First Actor", "Second Actor"],
         "genres": ["science fiction"],

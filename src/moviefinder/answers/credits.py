@@ -74,8 +74,7 @@ def who_played(inquiry: Inquiry, subject: str) -> Finding:
         return Finding(f"{role.actor} plays {role.role}.", source)
     if actors := _named(subject, inquiry.facts["cast"]):
         return inquiry.admission(f"whom {actors[0]} plays")
-    cast = join_words(inquiry.facts["cast"][:3])
-    return inquiry.admission("who played that part", f"The cast starts with {cast}." * bool(cast))
+    return inquiry.admission("who played that part")
 
 
 def other_films(inquiry: Inquiry, subject: str) -> Finding:

@@ -1,7 +1,17 @@
 """With no language model, the question's topic chooses the tool."""
 
+import re
+
 from moviefinder.answers import credits, facts, plot
 from moviefinder.answers.inquiry import Finding, Inquiry
+
+_BASIS = re.compile(
+    r"(?i)\b(?:based (?:\w+ )?(?:up)?on|adapt(?:ed|ation)|inspired by|true story|biographical"
+    r"|remake of|from (?:the|his|her) .{0,40}(?:novel|play|book|story))\b.{0,60}"
+)
+_SERIES = re.compile(
+    r"(?i)\b(?:(?:se|pre)quels?|followed by|remade|remake|franchise|trilogy|instal+ment)\b.{0,60}"
+)
 
 
 def answer_directly(inquiry: Inquiry) -> Finding:
@@ -9,7 +19,7 @@ def answer_directly(inquiry: Inquiry) -> Finding:
     lead = [line for line in plot.article(inquiry) if line.place == "lead"]
     if topic in facts.TOPICS:
         found = facts.fact(inquiry, topic)
-        if not found.source and topic in ("money", "director", "country"):
+        if not found.source and topic in ("money", "director", "country", "language"):
             return _either(plot.from_article(inquiry, lead), found)
         return found
     match topic:
@@ -22,9 +32,11 @@ def answer_directly(inquiry: Inquiry) -> Finding:
         case "career":
             return credits.other_films(inquiry, subject)
         case "series":
-            found = plot.from_article(inquiry, lead)
-            return found if found.source else credits.kin(inquiry) or found
-        case "basis" | "making":
+            kin = plot.stated(inquiry, _SERIES) or credits.kin(inquiry)
+            return kin or plot.from_article(inquiry, lead)
+        case "basis":
+            return plot.stated(inquiry, _BASIS) or plot.from_article(inquiry, lead)
+        case "making":
             return plot.from_article(inquiry, lead)
         case "summary":
             return plot.opening(inquiry, tuning.summary_words)
@@ -36,4 +48,4 @@ def answer_directly(inquiry: Inquiry) -> Finding:
 
 
 def _either(first: Finding, second: Finding) -> Finding:
-    return first if first.source else second
+    return first if first.source and not first.text.startswith(plot.NEAREST) else second

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from moviefinder.answers.inquiry import Finding, Inquiry
 from moviefinder.answers.scorer import Scored, Sentence, scored, sentences_of
@@ -9,7 +10,9 @@ from moviefinder.search.passages import TextScorer
 from moviefinder.search.reading import read
 
 WITHHELD = Finding("That would give away how it turns out. Shall I tell you?", is_withheld=True)
+NEAREST = "My sources don't say for certain. The nearest they come: "
 REFUSED = Finding("You asked for no spoilers. Shall I tell you anyway?", is_withheld=True)
+_THE_END = re.compile(r"\b(?:end|twist|reveal|final|finish|last|turn|spoil|really|who dies)")
 
 
 def passages(
@@ -48,17 +51,30 @@ def tellable(inquiry: Inquiry) -> list[Sentence]:
 
 def from_article(inquiry: Inquiry, among: Sequence[Sentence] | None = None) -> Finding:
     tuning, safe = inquiry.tuning, tellable(inquiry)
-    if not (found := passages(inquiry, inquiry.question, among)):
-        return inquiry.admission()
+    found = passages(inquiry, inquiry.question, among, tuning.near_slack)
     told = [each for each in found if each.sentence in safe]
-    if not told or told[0].logit < found[0].logit - tuning.spoiler_margin:
+    is_answered = bool(found) and found[0].logit >= tuning.least_logit
+    if is_answered and not (told and told[0].logit >= found[0].logit - tuning.spoiler_margin):
         return WITHHELD
+    if not told:
+        return inquiry.admission()
     best = told[0]
     lead = f"{_capital(best.words)}. " if best.words_chance >= tuning.sure_words else ""
+    lead = lead if is_answered else NEAREST
     room = tuning.most_words - _length(lead)
     near = [each.sentence for each in told[:2] if each.logit >= best.logit - tuning.second_margin]
     quoted = _quoted(_fitting(near, room), room, best.words)
     return Finding(lead + quoted, inquiry.text_source(best.sentence.place == "lead"))
+
+
+def stated(inquiry: Inquiry, wording: re.Pattern[str]) -> Finding | None:
+    """A lead has stock phrases for some facts, which are surer than the scorer."""
+    lines = [e for e in article(inquiry) if e.place == "lead" and wording.search(e.text)]
+    if not lines:
+        return None
+    room, around = inquiry.tuning.most_words, wording.search(lines[0].text)
+    quoted = _quoted(_fitting(lines[:2], room), room, around[0] if around else "")
+    return Finding(quoted, inquiry.text_source(is_lead=True))
 
 
 def opening(inquiry: Inquiry, words: int) -> Finding:
@@ -76,6 +92,9 @@ def ending(inquiry: Inquiry) -> Finding:
     """The sentences that best answer the question, then as many of the last as fit."""
     if inquiry.spoilers != "allowed":
         return REFUSED
+    if not _THE_END.search(inquiry.question.lower()) and passages(inquiry, inquiry.question):
+        found = from_article(inquiry)  # It asks after one event.
+        return replace(found, text=f"Spoilers: {found.text}")
     story = [line for line in article(inquiry) if line.place != "lead"]
     if not (last := [line for line in story if line.place == "ending"]):
         return inquiry.admission("how it ends")

@@ -77,6 +77,7 @@ class RetrievalTuning(Section):
 
 class AnswerTuning(Section):
     least_logit: Annotated[float, Field(ge=-20, le=20)]
+    near_slack: Weight
     agent_slack: Weight
     second_margin: Weight
     spoiler_margin: Weight

@@ -14,6 +14,7 @@ from moviefinder.understanding.buttons import exact_parts
 from moviefinder.understanding.references import Mention, resolve
 from moviefinder.understanding.scene import Lookups, Scene
 from moviefinder.understanding.tagger import FILLER, Part, tag
+from moviefinder.understanding.title_spans import with_titles
 from moviefinder.understanding.wishing import ASKING, lists_named, marks_of, read_wish
 
 _TELLING = ("describe", "clue", "tv")
@@ -46,11 +47,13 @@ def _tidied(parts: list[Part], tuning: ReadingTuning) -> list[Part]:
     kept: list[Part] = []
     for part in parts:
         is_aside = has_sure and part.chance < tuning.aside and part.detail < tuning.may_be_detail
-        is_once = part.act.startswith(("ask.", "compare", "drop")) and part.act != "ask.plot"
+        twins = [each for each in parts if each.act == part.act]
+        fullest = max(twins, key=lambda each: (bool(each.films or each.things), len(each.text)))
         is_echo = (
-            is_once
+            part.act.startswith(("ask.", "compare", "drop"))
+            and part is not fullest
             and not (part.films or part.things)
-            and any(each.act == part.act and (each.films or each.things) for each in parts)
+            and (part.act != "ask.plot" or len(part.text.split()) < 3)
         )
         kept.append(replace(part, act=FILLER) if is_aside or is_echo else part)
     return kept
@@ -60,7 +63,8 @@ class _Reading:
     def __init__(self, parts: list[Part], text: str, scene: Scene, lookups: Lookups) -> None:
         self.text, self.scene, self.lookups = text, scene, lookups
         self.tuning = lookups.engine.settings.advanced.reading
-        self.parts = [self._in_scene(part) for part in _tidied(parts, self.tuning)]
+        parts = [with_titles(part, scene, lookups) for part in _tidied(parts, self.tuning)]
+        self.parts = [self._in_scene(part) for part in parts]
         self.acts = {part.act for part in self.parts}
         self.out: list[c.Command] = []
         self.subject = [scene.focus] if scene.focus else []
@@ -117,7 +121,7 @@ class _Reading:
             return
         is_post = len(self.text.split()) > self.tuning.post_words and len(text) > len(self.text) / 2
         takes_back = any(not self._doubts(part) for part in self._having("reject", "none"))
-        asked = self._having("new") if told or "drop" not in self.acts else []
+        asked = self._having("new") if told or not self._is_busy else []
         is_announced = any(not self._doubts(part) for part in asked)
         if is_announced or (asked and self.acts <= {"new", *_COURTESIES}):
             is_new, is_sure = True, is_announced
@@ -139,6 +143,11 @@ class _Reading:
             self.parts = [Part("tv" if "tv" in self.acts else "describe", self.text)]
         if told:
             self.scene, self.subject = Scene("refinement"), []
+
+    @property
+    def _is_busy(self) -> bool:
+        """Whether "that's another film" only explains a correction or a question."""
+        return any(act == "drop" or act.startswith("ask.") for act in self.acts)
 
     def _is_another_film(self, told: list[Part], text: str) -> bool:
         scene, fresh = self.scene, max((part.freshness for part in told), default=0)
@@ -219,7 +228,8 @@ class _Reading:
             if len(films) == 1 and act == "compare":
                 films = [*filter(None, [scene.focus]), *films]
             ids = [*dict.fromkeys(_ids(films if len({*films}) > (act != "why") else scene.shown))]
-            subject = (" ".join(part.things) or part.text) * (act == "which")
+            is_choice = self.lookups.recommender.read_wishes(part.text).keys() == {"minutes"}
+            subject = (" ".join(part.things) or part.text) * (act == "which" or is_choice)
             asked = c.Why(ids) if act == "why" else c.Compare(ids, part.text, subject)
             self.out.append(asked if ids else c.Chat("which_film"))
         elif act == "more":
@@ -236,7 +246,7 @@ class _Reading:
             self.out.append(c.Chat(act))
 
     def _mentions(self, part: Part) -> list[Mention]:
-        on_list = part.act in _VERDICTS
+        on_list = part.act in (*_VERDICTS, "compare", "which", "why")
         besides = [film for films in self.named.values() for film in films] or self.subject
         found = [resolve(each, self.scene, self.lookups, on_list, besides) for each in part.films]
         if films := [film for each in found for film in each.films]:

@@ -55,7 +55,7 @@ def resolve(
     "The others" are those `besides` the films named so far.
     """
     words, shown = re.findall(r"[^\W_]+", fold(text).replace("'", "")), scene.shown
-    best_known = sorted(scene.rejected[::-1], key=lambda film: -film.rating_count)
+    best_known = sorted(scene.rejected, key=lambda film: film.rating_count)[::-1]
     near = [*shown, *filter(None, [scene.confirmed]), *best_known]
     whole = [film for film in near if title_key(film.title) == title_key(text)]
     if whole and not (text.isdecimal() and 0 < int(text[:9]) <= len(shown)):

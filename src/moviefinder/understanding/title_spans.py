@@ -1,0 +1,60 @@
+"""Mend the edges of a part's mentions. The model knows where titles stand, but not the titles."""
+
+import re
+from dataclasses import replace
+
+from moviefinder.language.text import fold
+from moviefinder.understanding.scene import Lookups, Scene
+from moviefinder.understanding.tagger import Part
+
+_WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)*")
+_REACH, _LONGEST_TITLE = 4, 8
+
+
+def with_titles(part: Part, scene: Scene, lookups: Lookups) -> Part:
+    is_question = part.act.startswith("ask.")
+    if len(part.text) > 300 or not (part.films or is_question):
+        return part
+    films = [_snapped(each, part, lookups) for each in part.films]
+    if is_question and scene.focus:
+        # In "how old is alice" the name is a character's, whatever film may bear it.
+        story = f" {' '.join(_WORD.findall(fold(scene.focus.plot)))} "
+        films = [
+            each
+            for each in films
+            if each[:1].isdigit()
+            or (f" {fold(each)} " not in story and part.act != "ask.plot")
+            or _names_a_film(each, story, scene, lookups)
+        ]
+    if is_question and not part.films and not (scene.focus and part.act == "ask.plot"):
+        films = [] if part.things and scene.focus else _closing_title(part.text, lookups)
+    return replace(part, films=tuple(films))
+
+
+def _names_a_film(mention: str, story: str, scene: Scene, lookups: Lookups) -> bool:
+    if f" {fold(mention)} " in story:
+        return any(fold(film.title) == fold(mention) for film in scene.shown)
+    return scene.phase != "qa" or " " in mention or lookups.matcher.knows(mention)
+
+
+def _snapped(mention: str, part: Part, lookups: Lookups) -> str:
+    """A famous title that starts where the mention does, and is longer or a word shorter."""
+    text, start = part.text, part.text.find(mention)
+    if start < 0 or not mention[-1:].isalpha():
+        return mention
+    size = len(_WORD.findall(mention))
+    ends = [word.end() for word in _WORD.finditer(text, start)][: size + _REACH]
+    for count in range(len(ends), size, -1):
+        if lookups.engine.is_famous_title(longer := text[start : ends[count - 1]]):
+            return longer
+    shorter = re.sub(r" (?:or|and|nor|but)$", "", mention)
+    return shorter or mention
+
+
+def _closing_title(question: str, lookups: Lookups) -> list[str]:
+    words = list(_WORD.finditer(question))
+    for first in words[1:-1][-_LONGEST_TITLE:]:
+        ending = question[first.start() : words[-1].end()]
+        if not ending.lower().startswith(("the ", "a ")) and lookups.engine.is_famous_title(ending):
+            return [ending]
+    return []
