@@ -72,7 +72,7 @@ def test_a_persons_other_films_are_listed(finder):
 
 def test_listed_films_are_told_apart(finder):
     conversation = finder.conversation()
-    first, second, *_ = conversation.send("a shark attacks swimmers at a beach town").candidates
+    first, second, *_ = conversation.send("men on a boat hunt a huge animal").candidates
     assert conversation.send("which of these has Roy Scheider?").text.startswith("Jaws (1975) has")
     reply = conversation.send("how are 1 and 2 different?")
     assert all(each["facts"]["directors"][0] in reply.text for each in (first, second))

@@ -10,6 +10,7 @@ from transformers import AutoModel
 
 from moviefinder.indexing.full_build import open_index
 from moviefinder.language.transformer import Pieces
+from moviefinder.recommend import tones
 from moviefinder.search.engine import Engine
 from moviefinder.settings import Settings
 from moviefinder.understanding.tagger import HINTS, MARKS, WEIGHTS, encode
@@ -18,7 +19,6 @@ from training.examples import read_rows
 from training.fine_tuning import DATASETS
 from training.reader.labelled import Writer, acts_of, read_lines, senses_of
 from training.reader.real import RealMessages
-from training.tones.labels import read_tones
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 _UNKNOWN = -100
@@ -108,7 +108,7 @@ def main():
     vocabulary, labels = fine_tuning.vocabulary_of(BASE), acts_of(lines)
     pieces, numbers = Pieces(vocabulary), {act: number for number, act in enumerate(labels)}
     senses = senses_of(lines)
-    subjects = [subject for row in read_tones() for subject in row.subjects]
+    subjects = [subject for row in tones.labels().values() for subject in row.subjects]
     plots = [row["text"] for row in read_rows(DATASETS / "short-train.jsonl", "text")]
     real = RealMessages(options.posts, options.redial, options.mit_movie)
     with open_index(settings := Settings()) as index:

@@ -38,7 +38,9 @@ def which_has(inquiries: Sequence[Inquiry], subject: str) -> Finding:
     verdicts = [meets(wishes, each.film.year, each.facts) for each in inquiries]
     if any(verdicts):
         holds = [v and all(v[topic] for topic in v if topic != "language") for v in verdicts]
-        return _having([*compress(inquiries, holds)], "That would be ", ".")
+        having = [*compress(inquiries, holds)]
+        lengths = [f"{each.facts['runtime']} minutes" for each in having if "minutes" in wishes]
+        return _having(having, "That would be ", f", at {join_words(lengths)}." if lengths else ".")
     fitting = with_most_of(subject, films)
     return _having([e for e in inquiries if e.film in fitting], "Going by the plots, ", ".")
 

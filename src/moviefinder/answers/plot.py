@@ -62,7 +62,10 @@ def from_article(inquiry: Inquiry, among: Sequence[Sentence] | None = None) -> F
     lead = f"{_capital(best.words)}. " if best.words_chance >= tuning.sure_words else ""
     lead = lead if is_answered else NEAREST
     room = tuning.most_words - _length(lead)
-    near = [each.sentence for each in told[:2] if each.logit >= best.logit - tuning.second_margin]
+    most = 1 if inquiry.spoilers == "refused" else 2
+    near = [
+        each.sentence for each in told[:most] if each.logit >= best.logit - tuning.second_margin
+    ]
     quoted = _quoted(_fitting(near, room), room, best.words)
     return Finding(lead + quoted, inquiry.text_source(best.sentence.place == "lead"))
 
@@ -92,8 +95,10 @@ def ending(inquiry: Inquiry) -> Finding:
     """The sentences that best answer the question, then as many of the last as fit."""
     if inquiry.spoilers != "allowed":
         return REFUSED
-    if not _THE_END.search(inquiry.question.lower()) and passages(inquiry, inquiry.question):
-        found = from_article(inquiry)  # It asks after one event.
+    is_pointed = not _THE_END.search(inquiry.question.lower())
+    first = passages(inquiry, inquiry.question)[:1] if is_pointed else []
+    if first and first[0].sentence.place != "ending":
+        found = from_article(inquiry)  # It asks after one event, which comes earlier.
         return replace(found, text=f"Spoilers: {found.text}")
     story = [line for line in article(inquiry) if line.place != "lead"]
     if not (last := [line for line in story if line.place == "ending"]):

@@ -53,7 +53,7 @@ _TRAIT_WORDS = {
     "Australia": r"australian",
 }
 _OPPOSITES = {
-    "animation": r"live[ -]action|real (?:actors|people)",
+    "animation": r"live[ -]action|real (?:actors|people|persons)",
     "black-and-white": r"in colou?r|colou?r (?:film|movie)",
     "English": r"foreign|subtitle[sd]|dubbed",
 }

@@ -117,7 +117,9 @@ class _Applier:
                     self._search("free", self.outcome.did)
             case c.Wish():
                 self._wish(command)
-            case c.Mark():
+            case c.Mark(film):
+                if now["phase"] == "discovery":
+                    now["focus"] = film
                 if now["phase"] == "recommendation":
                     self.outcome.next = "recommend"
             case c.Chat(kind, subject, films) if kind in said.MISSES:

@@ -102,6 +102,8 @@ class Wish:
     limit: int | None = None
     goes_on: bool = False
     """Whether the films passed over so far stay out."""
+    unmet: list[str] = field(default_factory=list)
+    """The words of wishes that cannot be honoured."""
 
 
 @dataclass(frozen=True)

@@ -113,15 +113,9 @@ def understood(memory: Memory) -> list[Understood]:
     """The clues or wishes in force."""
     if request := memory["recommending"].get("request"):
         wishes: Any = request["wishes"]
-        return [
-            Understood(id=f"wish:{key}", text=text)
-            for key in wishes
-            if (
-                text := describe(
-                    cast(Any, {key: wishes[key], "any_genre": wishes.get("any_genre")})
-                )
-            )
-        ]
+        helping: Any = {key: wishes[key] for key in ("any_genre", "age") if key in wishes}
+        told = {key: describe(helping | {key: value}) for key, value in wishes.items()}
+        return [Understood(id=f"wish:{key}", text=text) for key, text in told.items() if text]
     entries = [(entry_id("clue", clue), " ".join(clue.split())) for clue in memory["clues"]]
     entries += [(entry_id("denied", thing), f"no {thing}") for thing in memory["denied"]]
     entries += [

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from moviefinder.catalog.film import Film
 from moviefinder.language.clues import made_dates, names_a_trait
-from moviefinder.settings.advanced import ReadingTuning
 from moviefinder.understanding import commands as c
 from moviefinder.understanding import corrections
 from moviefinder.understanding.answers import OPTIONS, is_hedged, read_answers, stated_option
 from moviefinder.understanding.buttons import exact_parts
+from moviefinder.understanding.doubts import cheapened
 from moviefinder.understanding.references import Mention, resolve
 from moviefinder.understanding.scene import Lookups, Scene
 from moviefinder.understanding.tagger import FILLER, Part, tag
@@ -41,29 +41,11 @@ def commands_of(parts: list[Part], text: str, scene: Scene, lookups: Lookups) ->
     return _Reading(parts, text, scene, lookups).commands()
 
 
-def _tidied(parts: list[Part], tuning: ReadingTuning) -> list[Part]:
-    """Beside a part that is sure, a wild guess is an aside. A request said twice is one."""
-    has_sure = any(part.chance >= tuning.sure and part.act != FILLER for part in parts)
-    kept: list[Part] = []
-    for part in parts:
-        is_aside = has_sure and part.chance < tuning.aside and part.detail < tuning.may_be_detail
-        twins = [each for each in parts if each.act == part.act]
-        fullest = max(twins, key=lambda each: (bool(each.films or each.things), len(each.text)))
-        is_echo = (
-            part.act.startswith(("ask.", "compare", "drop"))
-            and part is not fullest
-            and not (part.films or part.things)
-            and (part.act != "ask.plot" or len(part.text.split()) < 3)
-        )
-        kept.append(replace(part, act=FILLER) if is_aside or is_echo else part)
-    return kept
-
-
 class _Reading:
     def __init__(self, parts: list[Part], text: str, scene: Scene, lookups: Lookups) -> None:
         self.text, self.scene, self.lookups = text, scene, lookups
         self.tuning = lookups.engine.settings.advanced.reading
-        parts = [with_titles(part, scene, lookups) for part in _tidied(parts, self.tuning)]
+        parts = [with_titles(part, scene, lookups) for part in cheapened(parts, scene, self.tuning)]
         self.parts = [self._in_scene(part) for part in parts]
         self.acts = {part.act for part in self.parts}
         self.out: list[c.Command] = []
@@ -81,15 +63,14 @@ class _Reading:
         self._clues()
         self._wish()
         self.out.sort(key=lambda each: isinstance(each, c.More) and bool(each.films))
+        if any(isinstance(each, c.Confirm) for each in self.out):
+            self.out = [each for each in self.out if not isinstance(each, c.Clarify)]
         return [*self.out] or [c.Chat("unclear")]
 
     def _in_scene(self, part: Part) -> Part:
         """Some acts mean another where the scene gives them nothing to act on."""
         scene, act, size = self.scene, part.act, len(part.text.split())
-        is_loose = act in ("confirm", "reject", "none", "undo", "new", "watch") and not part.films
-        if is_loose and self._doubts(part) and part.detail >= self.tuning.may_be_detail:
-            act = {"refinement": "clue", "discovery": "describe"}.get(scene.phase, act)
-        elif act.startswith("ask.") and not part.films and not scene.focus and act != "ask.career":
+        if act.startswith("ask.") and not part.films and not scene.focus and act != "ask.career":
             if scene.phase == "recommendation" and self._doubts(part):
                 act = "wish"
             elif not scene.shown or (act == "ask.plot" and scene.is_searching):
@@ -98,6 +79,11 @@ class _Reading:
             act = "clue" if part.text == self.text else act
         elif act in ("clue", "fix", "deny") and scene.phase == "recommendation":
             act = "describe" if act == "clue" and size > 7 else "wish"
+        elif act == "confirm" and scene.phase == "recommendation" and len(part.films) == 1:
+            is_count = part.films[0].isdecimal() and int(part.films[0][:4]) in range(
+                len(scene.shown) + 1, 21
+            )
+            act = "wish" if is_count and size > 1 else act
         elif act == "drop" and scene.phase == "recommendation":
             act = "unwish"
         elif act == "more" and scene.phase in ("qa", "discovery") and not scene.request:
@@ -119,10 +105,11 @@ class _Reading:
         if self.acts & {*ASKING} and len(text) < len(self.text) / 2:
             self.parts = [part for part in self.parts if part.act not in ("new", *_TELLING)]
             return
-        is_post = len(self.text.split()) > self.tuning.post_words and len(text) > len(self.text) / 2
+        is_post = len(self.text) > self.tuning.post_chars and len(text) > len(self.text) / 2
         takes_back = any(not self._doubts(part) for part in self._having("reject", "none"))
         asked = self._having("new") if told or not self._is_busy else []
-        is_announced = any(not self._doubts(part) for part in asked)
+        least = self.tuning.certain if told and scene.is_searching else self.tuning.sure
+        is_announced = any(part.chance >= least for part in asked)
         if is_announced or (asked and self.acts <= {"new", *_COURTESIES}):
             is_new, is_sure = True, is_announced
         elif scene.is_searching and scene.clues:
@@ -375,6 +362,8 @@ class _Reading:
         kept = [p for p in self.parts if p.act in (*_TELLING, "fix")]
         for part in self._having("deny", "drop"):
             for thing in part.things or [""]:
+                if part.act == "drop" and not thing and self._doubts(part) and len(clues) == 1:
+                    continue
                 if part.act == "drop":
                     dropped += (gone := corrections.withdrawn(thing, clues, engine, tuning))
                     self.out += [c.Chat("no_such_clue", thing)] * (not gone)
@@ -401,14 +390,18 @@ class _Reading:
 
     def _wish(self) -> None:
         parts = self._having(*ASKING, "wish", "unwish", "more")
-        acts = {part.act for part in parts} - {"more"}
+        acts = {part.act for part in parts}
+        if self.scene.phase != "recommendation":
+            acts.discard("more")
         if self.named["avoid"] and self.scene.phase == "recommendation":
             acts.add("avoid")
+        if any(isinstance(each, c.AddClue) for each in self.out) and acts <= {"wish"}:
+            return
         if not acts or (acts <= {"like", "maker"} and not self.named["like"] + self.named["maker"]):
             return
         wish, earlier = read_wish(parts, self.named, self.scene, self.lookups), self.scene.request
         is_same = earlier and wish.goes_on and wish.wishes == earlier["wishes"]
-        if is_same and not (wish.limit or wish.without):
+        if is_same and not (wish.limit or wish.without or wish.unmet):
             self.out += [c.Chat("no_such_wish")] * (not self.out)
         else:
             self.out.append(wish)

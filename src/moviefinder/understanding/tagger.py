@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from moviefinder.language.text import fold
 from moviefinder.language.transformer import Pieces, Transformer
+from moviefinder.recommend.wishes import Sense
 
 WEIGHTS = Path(__file__).with_name("reader.onnx")
 SCENES = ("discovery", "refinement", "qa", "recommendation", "ended")
@@ -24,6 +25,8 @@ MARKS = ("none", "film", "film goes on", "thing", "thing goes on")
 HINTS = 6
 # Of a long message only the two ends are read, so that the time has a bound.
 _HEAD, _TAIL, _PIECES_A_WORD = 52, 20, 5
+_CLEAR_TOPIC = 0.5
+_CHANGE_OF_SENSE, _LEAST_SENSE = -0.7, 0.35  # Log odds, and a chance.
 _WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)*|([^\w\s])\1*|\n+")
 _SPOKEN = {"\n": ".", "\u2019": "'", "👍": "yes", "✅": "yes", "👎": "no", "❌": "no"}
 _KIN = (
@@ -49,6 +52,8 @@ class Part:
     """The chance that it describes a film from scratch."""
     detail: float = 0.0
     """The chance that it tells anything of the film that is sought."""
+    senses: tuple[Sense, ...] | None = None
+    """What it asks for, if it is a wish. None if another reader made the part."""
 
 
 class Encoded(NamedTuple):
@@ -85,10 +90,9 @@ def tag(text: str, phase: str, titles: Sequence[str] = (), is_title: bool = Fals
     if not words:
         return []
     outputs = model.run({"pieces": pieces, "hints": hints})
-    acts, breaks, marks, *_ = (each[starts] for each in outputs)
-    acts = acts - np.logaddexp.reduce(acts, 1, keepdims=True)
-    marks = np.exp(marks - np.logaddexp.reduce(marks, 1, keepdims=True))
-    parts = []
+    acts, breaks, marks, senses = (each[starts] for each in outputs)
+    acts, marks, senses = _normal(acts), np.exp(_normal(marks)), np.exp(_normal(senses))
+    parts: list[Part] = []
     for first, last in pairwise(_cuts(acts, breaks)):
         mean = np.exp(acts[first:last]).mean(0).tolist()
         chances = dict(zip(model.names["labels"], mean, strict=True))
@@ -101,13 +105,37 @@ def tag(text: str, phase: str, titles: Sequence[str] = (), is_title: bool = Fals
         said = text[words[first].start() : end].strip()
         act = act if any(word[1] is None for word in words[first:last]) or not parts else FILLER
         detail = sum(chances[each] for each in ("describe", "clue", "deny", "fix"))
-        parts.append(Part(act, said, films, things, chance, chances["describe"], detail))
+        sensed = _sensed(text, words[first:last], senses[first:last], model.names["senses"])
+        parts.append(Part(act, said, films, things, chance, chances["describe"], detail, sensed))
     return parts
+
+
+def senses_in(wish: str) -> list[Sense]:
+    """For a text that is known to be a wish."""
+    parts = tag(wish, "recommendation") if wish.strip() else []
+    return [sense for part in parts for sense in part.senses or ()]
 
 
 @cache
 def _model() -> Transformer:
     return Transformer(WEIGHTS)
+
+
+def _normal(scores: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.asarray(scores - np.logaddexp.reduce(scores, 1, keepdims=True))
+
+
+def _sensed(
+    text: str, words: list[re.Match[str]], chances: NDArray[np.float32], names: list[str]
+) -> tuple[Sense, ...]:
+    """The stretches of words with one sense. A change of sense costs, so that none is split."""
+    cuts = _cuts(np.log(chances + 1e-9), np.full(len(words), _CHANGE_OF_SENSE, np.float32))
+    found = []
+    for first, last in pairwise(cuts):
+        mean = chances[first:last].mean(0)
+        if (name := names[int(mean.argmax())]) != NO_SENSE and mean.max() >= _LEAST_SENSE:
+            found.append(Sense(name, text[words[first].start() : words[last - 1].end()]))
+    return tuple(found)
 
 
 def _likeliest(chances: dict[str, float]) -> tuple[str, float]:
@@ -116,6 +144,8 @@ def _likeliest(chances: dict[str, float]) -> tuple[str, float]:
     for kin in (*_KIN, {act for act in chances if act.startswith("ask.")}):
         pooled |= dict.fromkeys(kin, sum(chances[act] for act in kin))
     act = max(chances, key=lambda act: (pooled[act], chances[act]))
+    if act.startswith("ask.") and chances[act] < pooled[act] * _CLEAR_TOPIC:
+        act = "ask.plot"  # The article may answer anything; a wrong fact answers nothing.
     return act, pooled[act]
 
 

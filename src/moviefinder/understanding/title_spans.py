@@ -8,14 +8,18 @@ from moviefinder.understanding.scene import Lookups, Scene
 from moviefinder.understanding.tagger import Part
 
 _WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)*")
+_PLACE = re.compile(r"(?i)\b(?:second|third|fourth|fifth|last|bottom) one\b")
 _REACH, _LONGEST_TITLE = 4, 8
 
 
 def with_titles(part: Part, scene: Scene, lookups: Lookups) -> Part:
     is_question = part.act.startswith("ask.")
+    if part.act == "confirm" and not part.films and len(scene.shown) > 1:
+        place = _PLACE.search(part.text)  # Or "that's it" would settle on the first.
+        return replace(part, films=(place[0],)) if place else part
     if len(part.text) > 300 or not (part.films or is_question):
         return part
-    films = [_snapped(each, part, lookups) for each in part.films]
+    films = [_snapped(each, part, lookups) for each in part.films if each.lower() != "they"]
     if is_question and scene.focus:
         # In "how old is alice" the name is a character's, whatever film may bear it.
         story = f" {' '.join(_WORD.findall(fold(scene.focus.plot)))} "
@@ -27,7 +31,7 @@ def with_titles(part: Part, scene: Scene, lookups: Lookups) -> Part:
             or _names_a_film(each, story, scene, lookups)
         ]
     if is_question and not part.films and not (scene.focus and part.act == "ask.plot"):
-        films = [] if part.things and scene.focus else _closing_title(part.text, lookups)
+        films = [] if part.things and scene.focus else _closing_title(part.text, scene, lookups)
     return replace(part, films=tuple(films))
 
 
@@ -51,10 +55,15 @@ def _snapped(mention: str, part: Part, lookups: Lookups) -> str:
     return shorter or mention
 
 
-def _closing_title(question: str, lookups: Lookups) -> list[str]:
+def _closing_title(question: str, scene: Scene, lookups: Lookups) -> list[str]:
     words = list(_WORD.finditer(question))
-    for first in words[1:-1][-_LONGEST_TITLE:]:
+    story = fold(scene.focus.plot) if scene.focus else ""
+    for first in words[1:][-_LONGEST_TITLE:]:
         ending = question[first.start() : words[-1].end()]
+        if first is words[-1] and (
+            fold(ending) in story or not lookups.recommender.is_name(fold(ending))
+        ):
+            break
         if not ending.lower().startswith(("the ", "a ")) and lookups.engine.is_famous_title(ending):
             return [ending]
     return []
