@@ -66,6 +66,12 @@ CONTENTS = {
                 "and starring Bo Larch and Cy Fenn.",
             ),
             _us_film("Barbie", 2023, "Barbie is a 2023 American fantasy comedy film."),
+            _us_film(
+                "Velvet Plumbers",
+                1985,
+                "Velvet Plumbers is a 1982 American legal drama film directed by Ed Gale.",
+            )
+            | {"href": "Velvet_Plumbers_(1982_film)"},
             {"title": "Junk", "year": 1951, "href": None},
         ]
     ),
@@ -80,6 +86,8 @@ CONTENTS = {
         b'movieId,title,genres\n1,"Walrus Keeper, The (1984)",Comedy\n2,Barbie (2023),Comedy\n'
     ),
     ("movielens", "average_ratings.csv"): b"movieId,avg_rating,count\n1,3.5,40\n2,4.0,90\n",
+    ("credits", "movie_directors.csv"): b"movieId,director\n1,Di Moss\n",
+    ("credits", "movie_runtimes.csv"): b"movieId,runtimeMinutes\n1,91\n",
 }
 FILES = [
     SourceFile(source, f"{source}/{name}", len(content), hashlib.sha256(content).hexdigest())

@@ -74,3 +74,12 @@ def test_an_unreachable_server_and_a_missing_folder_are_named(tmp_path):
 def test_the_pinned_hashes_are_those_of_the_public_files(real_data):
     listed = (real_data / "sources.tsv").read_text()
     assert [file.path for file in pinned_files() if file.sha256 not in listed] == []
+
+
+def test_a_rate_limit_is_waited_out(serve, tmp_path, monkeypatch):
+    waits = []
+    monkeypatch.setattr("moviefinder.catalog.download.time.sleep", waits.append)
+    limited = Response(status=429, headers={"Retry-After": 7})
+    server = serve(lambda request: ranged(request) if waits else limited)
+    assert fetch_sources([PLOTS], server.url, tmp_path, 5)["plots"]
+    assert waits == [7]

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 import shutil
+import time
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -13,11 +14,13 @@ from pathlib import Path
 import httpx
 
 from moviefinder.errors import InputError, ServiceError
+from moviefinder.infra.http import retry_after
 from moviefinder.infra.progress import SILENT, Progress
 from moviefinder.settings.resources import packaged
 
 REQUIRED_SOURCE = "plots"
 _ATTEMPTS = 3
+_RATE_LIMIT_PAUSE, _LONGEST_PAUSE = 30, 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +64,8 @@ def fetch_sources(
                 if file.source not in failed and not _is_intact(target, file):
                     target.parent.mkdir(parents=True, exist_ok=True)
                     if remote:
-                        _download(client, f"{base.rstrip('/')}/{file.path}", target, file, report)
+                        url = f"{base.rstrip('/')}/{file.path}"
+                        _download(client, url, target, file, report, progress.warn)
                     else:
                         _copy(Path(base) / file.path, target, file)
                 fetched[file.source].append(target)
@@ -112,7 +116,12 @@ def _check(target: Path, file: SourceFile) -> None:
 
 
 def _download(
-    client: httpx.Client, url: str, target: Path, file: SourceFile, report: Callable[[int], None]
+    client: httpx.Client,
+    url: str,
+    target: Path,
+    file: SourceFile,
+    report: Callable[[int], None],
+    warn: Callable[[str], None],
 ) -> None:
     part = target.with_name(f"{target.name}.part")
     packed = target.with_name(f"{target.name}.gz.part")
@@ -130,11 +139,16 @@ def _download(
             _check(target, file)
             return
         except (httpx.HTTPError, httpx.InvalidURL) as error:
-            if attempt == _ATTEMPTS:
-                cause = type(error).__name__
-                if isinstance(error, httpx.HTTPStatusError):
-                    cause = f"HTTP {error.response.status_code}"
-                raise ServiceError(f"Cannot download {file.path} ({cause}).") from error
+            cause, wait = type(error).__name__, 0.0
+            if isinstance(error, httpx.HTTPStatusError):
+                cause, wait = f"HTTP {error.response.status_code}", retry_after(error.response)
+                wait = wait or _RATE_LIMIT_PAUSE * attempt * (error.response.status_code == 429)
+            if attempt == _ATTEMPTS or wait > _LONGEST_PAUSE:
+                later = f" The server asks for a pause of {wait:.0f} s." * bool(wait)
+                raise ServiceError(f"Cannot download {file.path} ({cause}).{later}") from error
+            if wait:
+                warn(f"The server asks for a pause ({cause}). Going on in {wait:.0f} s.")
+                time.sleep(wait)
 
 
 def _receive(

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
+from moviefinder.catalog.names import people
 from moviefinder.catalog.origins import ORIGINS
 
 _WORD = r"(?:[A-Z]\.|(?:Jr|Sr|St)\.|[A-ZÀ-ÞŠŽ][\w'\u2019-]*)"
@@ -10,7 +12,10 @@ _NAME = (
     rf"{_WORD}(?: ?(?:(?:de|del|della|di|da|du|van|von|der|den|la|le) )*(?<=[ .]){_WORD}){{0,4}}"
 )
 _NAMES = rf"{_NAME}(?:(?:, and |, | and ){_NAME})*"
-_ROLE = r"(?:(?:the )?(?:[a-z-]+ |[A-Z][a-z]+(?:an|ish|ese|ch) (?=[a-z])){0,3}?)"
+_ROLE = (
+    r"(?:(?:the )?(?:[\w-]+ ){0,4}?(?:film ?maker|director)s? "
+    r"|(?:the )?(?:[a-z-]+ |[A-Z][a-z]+(?:an|ish|ese|ch) (?=[a-z])){0,3}?)"
+)
 _DIRECTED = re.compile(
     rf"(?:[Dd]irected(?:,? (?:and )?(?:co-)?(?:written|produced|edited|shot))*"
     rf"(?: for \w+)? by|from (?:writer-)?director|directorial debut of) {_ROLE}({_NAMES})"
@@ -31,8 +36,10 @@ class LeadFacts:
     kind: str
     """The words before "film", such as "1979 American science fantasy horror"."""
     is_film: bool
+    year: int | None
 
 
+@lru_cache(maxsize=50_000)  # Joining asks for each lead several times.
 def read_lead(lead: str) -> LeadFacts:
     kind = found[1] if (found := _KIND.search(lead)) else ""
     return LeadFacts(
@@ -41,6 +48,7 @@ def read_lead(lead: str) -> LeadFacts:
         countries=tuple(origin.country for origin in ORIGINS if origin.adjective in kind),
         kind=kind,
         is_film=not _SERIES.match(lead),
+        year=int(dated[0]) if (dated := re.match(r"(?:18|19|20)\d\d\b", kind)) else None,
     )
 
 
@@ -50,4 +58,4 @@ def _names(pattern: re.Pattern[str], lead: str) -> tuple[str, ...]:
         return ()
     names = re.split(r", and |, | and ", re.sub(r", (?=[JS]r\.)", " ", found[1]))
     # A lone word is the start of the next clause more often than a mononym.
-    return tuple(re.sub(r"\. (?:It|The)\b.*", ".", name) for name in names if " " in name)
+    return tuple(name for name in people(names) if " " in name)

@@ -1,84 +1,33 @@
-"""Join the sources and the starter into one record a film."""
+"""Weigh what the sources and the starter say of each film, into one record."""
 
 import hashlib
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from moviefinder.catalog import readers
-from moviefinder.catalog.film import Film, enwiki_id, page_id_of
-from moviefinder.catalog.genres import genres_of, is_pornographic
+from moviefinder.catalog.film import Film, enwiki_id
+from moviefinder.catalog.genres import genres_of, is_pornographic, plain_genre
+from moviefinder.catalog.joining import Draft, join
 from moviefinder.catalog.leads import read_lead
-from moviefinder.catalog.readers import Record
+from moviefinder.catalog.names import are_alike, people
+from moviefinder.catalog.series import find_series
+from moviefinder.catalog.weighing import weighed_genres
+from moviefinder.catalog.written import with_synopsis
 from moviefinder.infra.progress import SILENT, Progress
 from moviefinder.language.title_keys import title_key
 
 _KNOWN_RATINGS = 30  # A film with no text is kept if this many people rated it.
 _MAINSTREAM_RATINGS = 300  # The sources tag some well-known films about pornography as such.
 _MAX_CAST = 12
+_SHORTEST_CARTOON, _SHORTEST_FEATURE, _LONGEST_LISTED, _LONGEST_CREDITED = 5, 20, 300, 600
+_FIRST_FEATURES = 1920
 _KIND_TAGS = re.compile(r"silent|black-and-white|short|television|animated|direct-to-video")
 COVERED_FIELDS = (
     *("plot", "lead", "year", "directors", "cast", "genres", "countries", "languages"),
-    *("runtime", "imdb_id", "tmdb_id", "rating"),
+    *("runtime", "imdb_id", "tmdb_id", "rating", "series"),
 )
-
-
-@dataclass(eq=False, slots=True)
-class _Draft:
-    """The records found so far for one film, the most trusted first."""
-
-    records: list[Record] = field(default_factory=list)
-    starter: Film | None = None
-
-    def first(self, name: str) -> Any:
-        return next((value for record in self.records if (value := getattr(record, name))), None)
-
-    def union(self, name: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(v for record in self.records for v in getattr(record, name)))
-
-
-class _Drafts:
-    """The drafts, findable by every key that a source joins on."""
-
-    def __init__(self) -> None:
-        self.all: list[_Draft] = []
-        self._by_key: dict[tuple[str, object], _Draft] = {}
-        self._by_title: dict[str, list[_Draft]] = defaultdict(list)
-
-    def add(self, record: Record, draft: _Draft | None = None) -> _Draft:
-        if draft is None:
-            self.all.append(draft := _Draft())
-            self._by_title[title_key(record.title)].append(draft)
-        draft.records.append(record)
-        for name in ("page_id", "article", "imdb_id", "tmdb_id"):
-            if value := getattr(record, name):
-                self._by_key.setdefault((name, value), draft)
-        return draft
-
-    def absorb(self, bare_page: _Draft, draft: _Draft) -> None:
-        """Give a page's ids to the film it turned out to be, so that look-ups find that film."""
-        record = bare_page.records[0]
-        self.add(record, draft)
-        for key in (("page_id", record.page_id), ("imdb_id", record.imdb_id)):
-            if self._by_key.get(key) is bare_page:
-                self._by_key[key] = draft
-
-    def by(self, name: str, value: object) -> _Draft | None:
-        return self._by_key.get((name, value))
-
-    def by_title(self, record: Record, lacking: str | None = None) -> _Draft | None:
-        """The one film of this title and year, or failing that of a year beside it."""
-        if not record.year:
-            return None
-        namesakes = self._by_title.get(title_key(record.title), ())
-        free = [draft for draft in namesakes if not (lacking and draft.first(lacking))]
-        for slack in (0, 1):
-            if near := [d for d in free if abs((d.first("year") or 0) - record.year) <= slack]:
-                return near[0] if len(near) == 1 else None
-        return None
 
 
 def merge_sources(
@@ -88,16 +37,15 @@ def merge_sources(
     progress: Progress = SILENT,
 ) -> list[Film]:
     """All films with some text, and those without that many people rate or ask about."""
-    drafts = _Drafts()
-    steps = (_add_plots, _add_cmu, _add_us_films, _add_wikidata, _add_imdb_ids, _add_movielens)
-    for number, step in enumerate(steps):
-        progress.update("Merging", number, len(steps) + 1)
-        step(drafts, sources)
-    for film in starter:
-        _add_starter(drafts, film)
-    films = list(_finish(drafts.all, asked_about))
-    progress.update("Merging", len(steps) + 1, len(steps) + 1)
-    return films
+    return films_of(join(sources, starter, progress), asked_about)
+
+
+def films_of(drafts: Sequence[Draft], asked_about: Collection[str] = ()) -> list[Film]:
+    found = dict(_finish(drafts, asked_about))
+    films = _without_others_ids([*found])
+    items = {film.film_id: item for film, draft in found.items() if (item := draft.first("series"))}
+    series = find_series(films, items)
+    return [replace(f, series=series[f.film_id]) if f.film_id in series else f for f in films]
 
 
 def coverage(films: Sequence[Film]) -> dict[str, float]:
@@ -108,77 +56,7 @@ def coverage(films: Sequence[Film]) -> dict[str, float]:
     }
 
 
-def _add_plots(drafts: _Drafts, sources: Mapping[str, Sequence[Path]]) -> None:
-    for record in readers.read_plots(sources["plots"]):
-        if not drafts.by("page_id", record.page_id):
-            drafts.add(record)
-
-
-def _add_cmu(drafts: _Drafts, sources: Mapping[str, Sequence[Path]]) -> None:
-    for record in readers.read_cmu(sources.get("cmu", ())):
-        drafts.add(record, drafts.by("page_id", record.page_id))
-
-
-def _add_us_films(drafts: _Drafts, sources: Mapping[str, Sequence[Path]]) -> None:
-    for record in readers.read_us_films(sources.get("us-films", ())):
-        draft = drafts.by("article", record.article)
-        if not draft and not (record.lead and read_lead(record.lead).is_film):
-            continue
-        # An article that was renamed, or that only `cmu` knows, is found by title and year.
-        drafts.add(record, draft or drafts.by_title(record, lacking="lead"))
-
-
-def _add_wikidata(drafts: _Drafts, sources: Mapping[str, Sequence[Path]]) -> None:
-    for record in readers.read_wikidata(sources.get("wikidata", ())):
-        draft = drafts.by("article", record.article) or drafts.by("imdb_id", record.imdb_id)
-        if draft := draft or drafts.by_title(record, lacking="directors"):
-            drafts.add(record, draft)
-
-
-def _add_imdb_ids(drafts: _Drafts, sources: Mapping[str, Sequence[Path]]) -> None:
-    for page_id, imdb_id in readers.read_imdb_ids(sources.get("imdb-ids", ())).items():
-        draft = drafts.by("page_id", page_id)
-        if draft is None and (twin := drafts.by("imdb_id", imdb_id)):
-            if not twin.first("page_id"):
-                drafts.add(Record("", page_id=page_id), twin)
-        elif draft is None or not draft.first("imdb_id"):
-            # A page that no other source has stays only if MovieLens then names it.
-            drafts.add(Record("", page_id=page_id, imdb_id=imdb_id), draft)
-
-
-def _add_movielens(drafts: _Drafts, sources: Mapping[str, Sequence[Path]]) -> None:
-    unmatched = []
-    for record in readers.read_movielens(sources.get("movielens", ())):
-        found = (drafts.by("imdb_id", record.imdb_id), drafts.by("tmdb_id", record.tmdb_id))
-        # Some ids in the sources point at a namesake or a remake.
-        fitting = [d for d in found if d and _fits(d, record) and not d.first("movielens_id")]
-        draft = max(fitting, key=lambda draft: bool(draft.first("title")), default=None)
-        if draft and draft.first("title"):
-            drafts.add(record, draft)
-        else:
-            unmatched.append((record, draft))
-    for record, bare_page in unmatched:
-        draft = drafts.by_title(record, lacking="movielens_id")
-        if draft and draft.first("imdb_id") not in (None, record.imdb_id):
-            draft = None
-        if draft and bare_page and not draft.first("page_id"):
-            drafts.absorb(bare_page, draft)
-        if draft := draft or bare_page:
-            drafts.add(record, draft)
-
-
-def _fits(draft: _Draft, record: Record) -> bool:
-    years = [known.year for known in draft.records if known.year]
-    return not (years and record.year) or min(abs(year - record.year) for year in years) <= 4
-
-
-def _add_starter(drafts: _Drafts, film: Film) -> None:
-    record = Record(film.title, film.year, page_id_of(film.film_id), imdb_id=film.imdb_id)
-    draft = drafts.by("page_id", record.page_id) or drafts.by("imdb_id", record.imdb_id)
-    drafts.add(record, draft or drafts.by_title(record)).starter = film
-
-
-def _finish(drafts: Iterable[_Draft], asked_about: Collection[str]) -> Iterator[Film]:
+def _finish(drafts: Iterable[Draft], asked_about: Collection[str]) -> Iterator[tuple[Film, Draft]]:
     taken: set[str] = set()
     for draft in drafts:
         film_id = _film_id(draft)
@@ -187,16 +65,31 @@ def _finish(drafts: Iterable[_Draft], asked_about: Collection[str]) -> Iterator[
         if draft.first("title") and (has_text or known) and film_id not in taken:
             taken.add(film_id)
             film = _film(draft, film_id)
-            yield _with_starter(film, draft.starter) if draft.starter else film
+            yield (
+                _with_starter(film, draft.starter) if draft.starter else with_synopsis(film),
+                draft,
+            )
 
 
-def _film_id(draft: _Draft) -> str:
+def _without_others_ids(films: list[Film]) -> list[Film]:
+    """An id that MovieLens ties to one film is a mistake on any other."""
+    imdb_ids = {film.imdb_id for film in films if film.movielens_id} - {None}
+    tmdb_ids = {film.tmdb_id for film in films if film.movielens_id} - {None}
+    for place, film in enumerate(films):
+        if not film.movielens_id and film.imdb_id in imdb_ids:
+            film = films[place] = replace(film, imdb_id=None)
+        if not film.movielens_id and film.tmdb_id in tmdb_ids:
+            films[place] = replace(film, tmdb_id=None)
+    return films
+
+
+def _film_id(draft: Draft) -> str:
     if page_id := draft.first("page_id"):
         return enwiki_id(page_id)
     return _article_id(article) if (article := draft.first("article")) else _starter_id(draft)
 
 
-def _starter_id(draft: _Draft) -> str:
+def _starter_id(draft: Draft) -> str:
     return draft.starter.film_id if draft.starter else ""
 
 
@@ -204,33 +97,35 @@ def _article_id(article: str) -> str:
     return f"article:{hashlib.sha256(article.encode()).hexdigest()[:12]}"
 
 
-def _film(draft: _Draft, film_id: str) -> Film:
+def _film(draft: Draft, film_id: str) -> Film:
     title, lead, plot = draft.first("title"), draft.first("lead") or "", draft.first("plot") or ""
     facts = read_lead(lead)
     labels = [label.lower().removesuffix(" film") for label in draft.union("tags")]
+    genres = weighed_genres(draft)
+    labels = [label for label in labels if plain_genre(label) in (*genres, None)]
     tags = tuple(dict.fromkeys([*labels, *_KIND_TAGS.findall(facts.kind)]))
     names = [*(record.title for record in draft.records), *draft.union("other_titles")]
     other_titles = {title_key(name): name for name in reversed(names) if name}
     other_titles.pop(title_key(title))
-    rated = next((record for record in draft.records if record.movielens_id), Record(""))
+    rated = draft.of("movielens")
     # With fewer sources this film would have had no page id, and gone by its article.
     article_ids = {_article_id(r.article) for r in draft.records if r.lead and r.article}
     return Film(
         film_id=film_id,
         title=title,
-        year=draft.first("year"),
+        year=draft.year,
         plot=plot,
         lead=lead,
         plot_source="wikipedia" if plot else "none",
-        directors=facts.directors or draft.union("directors"),
-        cast=tuple(dict.fromkeys([*facts.cast, *draft.union("cast")]))[:_MAX_CAST],
-        genres=genres_of([*tags, facts.kind]),
+        directors=_directors(facts.directors, draft),
+        cast=people([*facts.cast, *draft.union("cast")])[:_MAX_CAST],
+        genres=genres,
         countries=draft.union("countries") or facts.countries,
         languages=draft.union("languages") or ("English",) * ("United States" in facts.countries),
         other_titles=tuple(reversed(other_titles.values())),
         tags=tags,
-        runtime=draft.first("runtime"),
-        imdb_id=rated.imdb_id or draft.first("imdb_id"),
+        runtime=_runtime(draft, tags),
+        imdb_id=rated.imdb_id or _imdb_id(draft),
         tmdb_id=rated.tmdb_id or draft.first("tmdb_id"),
         movielens_id=rated.movielens_id,
         rating=rated.rating,
@@ -240,6 +135,34 @@ def _film(draft: _Draft, film_id: str) -> Film:
         adult=is_pornographic([*tags, facts.kind]) and rated.rating_count < _MAINSTREAM_RATINGS,
         former_ids=tuple(sorted(article_ids - {film_id})),
     )
+
+
+def _directors(stated: Sequence[str], draft: Draft) -> tuple[str, ...]:
+    """The first source's that another bears out. The lead spells best, but may be misread."""
+    others = (people(draft.of(source).directors) for source in ("wikidata", "credits"))
+    lists = [*filter(None, [stated, *others])]
+    for names in lists:
+        rest = [other for each in lists if each is not names for other in each]
+        if any(are_alike(name, other) for name in names for other in rest):
+            return tuple(names)
+    return tuple(lists[-1]) if lists else ()
+
+
+def _runtime(draft: Draft, tags: Sequence[str]) -> int | None:
+    """Alone, a figure too small for a feature is believed only of a film that may be a short."""
+    credited, listed = (draft.of(source).runtime for source in ("credits", "cmu"))
+    if credited and credited <= _LONGEST_CREDITED:
+        return credited
+    may_be_short = (draft.year or 0) < _FIRST_FEATURES or any("short" in tag for tag in tags)
+    is_cartoon = any("animat" in tag for tag in tags) and (listed or 0) >= _SHORTEST_CARTOON
+    least = 1 if may_be_short or is_cartoon else _SHORTEST_FEATURE
+    return listed if listed and least <= listed <= _LONGEST_LISTED else None
+
+
+def _imdb_id(draft: Draft) -> str | None:
+    """The one that most sources give. Of all, that beside the plot is wrong most often."""
+    votes = Counter(record.imdb_id for record in reversed(draft.records) if record.imdb_id)
+    return max(votes, key=votes.__getitem__, default=None)
 
 
 def _with_starter(film: Film, starter: Film) -> Film:
@@ -254,8 +177,8 @@ def _with_starter(film: Film, starter: Film) -> Film:
         title=starter.title,
         year=starter.year,
         directors=starter.directors,
-        cast=tuple(dict.fromkeys(starter.cast + film.cast))[:_MAX_CAST],
-        genres=genres_of(starter.genres + film.genres),
+        cast=people(starter.cast + film.cast)[:_MAX_CAST],
+        genres=film.genres if film.movielens_id else genres_of(starter.genres + film.genres),
         countries=starter.countries,
         languages=starter.languages,
         runtime=starter.runtime or film.runtime,

@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -38,6 +39,9 @@ class Record(NamedTuple):
     rating: float | None = None
     rating_count: int = 0
     thumbnail: str | None = None
+    series: str | None = None
+    """A Wikidata item."""
+    source: str = ""
 
 
 def title_of_article(article: str) -> str:
@@ -89,7 +93,7 @@ def read_cmu(paths: Sequence[Path]) -> Iterator[Record]:
                     tags=genres,
                     countries=[standard_name(name) for name in countries],
                     languages=[standard_name(name) for name in languages],
-                    runtime=minutes if (minutes := _whole(runtime)) and minutes < 1000 else None,
+                    runtime=_whole(runtime),
                 )
 
 
@@ -113,19 +117,18 @@ def read_wikidata(paths: Sequence[Path]) -> Iterator[Record]:
             countries=_labels(row.get("country_of_origin"), COUNTRY_ITEMS),
             languages=_labels(row.get("original_language"), LANGUAGE_ITEMS),
             imdb_id=_imdb_id(row.get("imdb_id")),
+            series=row["series"] if isinstance(row.get("series"), str) else None,
         )
 
 
-def read_imdb_ids(paths: Sequence[Path]) -> dict[int, str]:
-    """Page id -> IMDb id, for the pages that name exactly one."""
-    found = {}
+def read_imdb_ids(paths: Sequence[Path]) -> Iterator[Record]:
+    """The pages that name exactly one IMDb id."""
     for path in paths:
         with zipfile.ZipFile(path) as archive:
             name = next(n for n in archive.namelist() if n.endswith(".json") and "MACOSX" not in n)
             for page_id, ids in json.loads(archive.read(name)).items():
                 if len(titles := {_imdb_id(value) for value in ids} - {None}) == 1:
-                    found[int(page_id)] = str(titles.pop())
-    return found
+                    yield Record("", page_id=int(page_id), imdb_id=titles.pop())
 
 
 def read_movielens(paths: Sequence[Path]) -> Iterator[Record]:
@@ -151,6 +154,18 @@ def read_movielens(paths: Sequence[Path]) -> Iterator[Record]:
             rating=round(float(rated["avg_rating"]), 2) if rated.get("avg_rating") else None,
             rating_count=_whole(rated.get("count")) or 0,
         )
+
+
+def read_credits(paths: Sequence[Path]) -> Iterator[Record]:
+    if not paths:
+        return
+    files, directors = {path.name: path for path in paths}, defaultdict(list)
+    for row in _table(files["movie_directors.csv"]):
+        directors[row["movieId"]].append(row["director"])
+    minutes = {row["movieId"]: row["runtimeMinutes"] for row in _table(files["movie_runtimes.csv"])}
+    for number in dict.fromkeys([*directors, *minutes]):
+        runtime = _whole(minutes.get(number))
+        yield Record("", directors=directors[number], runtime=runtime, movielens_id=int(number))
 
 
 def _article_first(title: str) -> str:

@@ -118,6 +118,11 @@ class Catalog:
         found = self._query("SELECT row FROM ids WHERE film_id = ?", film_id)
         return int(found[0][0]) if found else None
 
+    def rows_of(self, film_ids: Iterable[str]) -> dict[str, int]:
+        """Of those that the catalogue has."""
+        sql = "SELECT film_id, row FROM ids WHERE film_id IN (SELECT value FROM json_each(?))"
+        return dict(self._query(sql, json.dumps([*film_ids])))
+
     def at(self, row: int) -> Film:
         """The film written at this row, even if it has since been retired."""
         found = self._query("SELECT json FROM records WHERE row = ?", int(row))
@@ -210,6 +215,8 @@ def _insert(db: sqlite3.Connection, films: Iterable[Film]) -> range:
             old = db.execute("SELECT row FROM ids WHERE film_id = ?", [film_id]).fetchone()
             if old and old[0] != row:
                 db.execute("INSERT OR IGNORE INTO retired VALUES (?)", old)
+                # An own film's id leaves with its layer, or it would still lead to this film.
+                db.execute("DELETE FROM ids WHERE row = ? AND film_id LIKE 'user:%'", old)
                 db.execute("UPDATE ids SET row = ? WHERE row = ?", [row, *old])
         db.executemany("INSERT OR REPLACE INTO ids VALUES (?, ?)", [(name, row) for name in ids])
         others = json.dumps(film.other_titles) if film.other_titles else None
