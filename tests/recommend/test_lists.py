@@ -106,11 +106,12 @@ def test_wishes_are_honoured(lists, wishes, holds):
 @pytest.mark.parametrize(
     ("wishes", "notice"),
     [
-        ("family-friendly", "judged by genre"),
+        ("family-friendly", "Ages are estimates"),
         ("on Netflix", "needs TMDB_API_KEY"),
         ("rated 8 or more", "has no ratings"),
-        ("xyzzy", "None of the wishes was understood"),
-        ("a Japanese western musical from the 1920s", "I found no films"),
+        ("please", "None of the wishes was understood"),
+        ("a Japanese western musical from the 1920s", "I let go of"),
+        ("an Oscar winner", "no way to choose by"),
     ],
 )
 def test_a_wish_that_cannot_be_kept_is_named(lists, wishes, notice):

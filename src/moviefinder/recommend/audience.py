@@ -6,6 +6,9 @@ from moviefinder.catalog.film import Film
 
 CHILDREN, FAMILY, GENERAL, MATURE, HORROR = range(5)
 
+USUAL_AGES = (6, 8, 14, 17, 16)
+"""The youngest fit age of each of those, where nothing more is known."""
+
 _MATURE = re.compile(
     r"erotic|sex|porn|exploitation|slasher|splatter|gore|adult|rape|stoner|gross.out|black comedy"
 )
@@ -26,9 +29,9 @@ def audience_of(film: Film) -> int:
     return HORROR if "horror" in genres else MATURE if is_mature else GENERAL
 
 
-def suits_children(age_rating: str, region: str) -> bool:
+def suits_children(age_rating: str, region: str, years: int | None = None) -> bool:
     """Most regions write an age. India's "A" is for adults, while Mexico's is for all."""
     label = age_rating.strip().upper()
     if age := re.search(r"\d+", label):
-        return int(age[0]) <= _OLDEST_CHILD
+        return int(age[0]) <= (years or _OLDEST_CHILD)
     return label in _GENTLE_RATINGS and (label, region) != ("A", "IN")

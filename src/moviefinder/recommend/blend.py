@@ -31,10 +31,11 @@ class Blend:
         return cls(matrix)
 
     def rank(
-        self, parts: Floats, allowed: NDArray[np.bool_], per_source: int
+        self, parts: Floats, allowed: NDArray[np.bool_], per_source: int, bonus: Floats | float = 0
     ) -> tuple[Ints, Floats]:
         """The candidates' rows, best first, and their scores."""
         signals = self.matrix @ parts
+        signals[-1] += bonus
         # Among films that a source finds equally near, the better known are worth the places.
         standing = np.where(allowed, signals[-1], -np.inf)
         found = [best(source + standing, per_source) for source in (*signals[:-1], 0)]

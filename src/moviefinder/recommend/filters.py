@@ -9,14 +9,12 @@ from numpy.typing import NDArray
 
 from moviefinder.catalog.film import Film
 from moviefinder.metadata.facts import Facts
-from moviefinder.recommend.audience import FAMILY, GENERAL, audience_of, suits_children
+from moviefinder.recommend.audience import FAMILY, audience_of, suits_children
 from moviefinder.recommend.film_graph import ACTOR, DIRECTOR, ORIGIN, SURNAME, THEME, FilmGraph
 from moviefinder.recommend.wishes import Wishes
 from moviefinder.search.documents import TRAITS, Floats, Ints, traits_of
 
 Mask = NDArray[np.bool_]
-
-_MAY_SUIT_CHILDREN = [TRAITS.index(name) for name in ("animation", "adventure", "musical")]
 
 
 @dataclass(frozen=True)
@@ -35,8 +33,8 @@ class FilmColumns:
         traits = np.array([traits_of(film) for film in films], np.int8).reshape(-1, len(TRAITS))
         return cls(FilmGraph.of(films), years, traits, None)
 
-    def meeting(self, wishes: Wishes, has_age_ratings: bool) -> Mask:
-        """All but the topic and the service. A film whose fact is unknown does not meet a wish."""
+    def meeting(self, wishes: Wishes) -> Mask:
+        """The wishes about plain facts. A film whose fact is unknown does not meet one."""
         fits = np.ones(len(self.years), bool)
         if genres := [self._having(name) for name in wishes.get("genres", [])]:
             fits &= np.any(genres, 0) if wishes.get("any_genre") else np.all(genres, 0)
@@ -56,12 +54,6 @@ class FilmColumns:
                 fits &= (column >= max(limits[0], 1)) & (column <= limits[1])
         if "min_rating" in wishes and self.ratings is not None:
             fits &= self.ratings >= np.float32(wishes["min_rating"])
-        if wishes.get("family"):
-            gentle = self.graph.audiences <= FAMILY
-            if has_age_ratings:  # These may pass too, once their rating has been looked up.
-                may_suit = (self.traits[:, _MAY_SUIT_CHILDREN] > 0).any(1)
-                gentle |= (self.graph.audiences == GENERAL) & may_suit
-            fits &= gentle
         return fits
 
     def _having(self, name: str) -> Mask:
@@ -75,7 +67,7 @@ def needs_live_facts(wishes: Wishes) -> bool:
     return any(wishes.get(key) for key in ("services", "family", "min_rating", "minutes"))
 
 
-def meets_live(wishes: Wishes, film: Film, facts: Facts, region: str) -> bool:
+def meets_live(wishes: Wishes, film: Film, facts: Facts, region: str, is_listed: bool) -> bool:
     """By the facts that will be shown, so that none of them contradicts a wish."""
     offered = [name.lower() for name in facts["watch"]["stream"]] if facts["watch"] else []
     # "Paramount+ Amazon Channel" is not part of Amazon's own service.
@@ -83,7 +75,8 @@ def meets_live(wishes: Wishes, film: Film, facts: Facts, region: str) -> bool:
     services = [f" {service.rstrip('+')} " for service in wishes.get("services", [])]
     shortest, longest = wishes.get("minutes", (0, 0))
     rating = facts["age_rating"]
-    is_gentle = suits_children(rating, region) if rating else audience_of(film) <= FAMILY
+    is_gentle = is_listed or audience_of(film) <= FAMILY  # A listed film has passed by its age.
+    is_gentle = suits_children(rating, region, wishes.get("age")) if rating else is_gentle
     return (
         (not services or any(service in name for service in services for name in names))
         and (not longest or shortest <= (facts["runtime"] or 0) <= longest)

@@ -10,8 +10,14 @@ from moviefinder.metadata.service import Metadata
 from moviefinder.recommend.blend import Aim
 from moviefinder.recommend.recommender import Recommender
 from moviefinder.recommend.request import Request
-from moviefinder.recommend.wishes import describe
-from moviefinder.replies.watching import INVITATION, POPULAR_NOT_TRENDING, unknown_film
+from moviefinder.recommend.senses import unmet
+from moviefinder.recommend.wishes import Sense, describe
+from moviefinder.replies.watching import (
+    INVITATION,
+    POPULAR_NOT_TRENDING,
+    cannot_honour,
+    unknown_film,
+)
 from moviefinder.search.candidates import Candidates
 from moviefinder.settings import Settings
 from moviefinder.tastes.history import History
@@ -23,8 +29,8 @@ if TYPE_CHECKING:
 
 _MAX_WISH_CHARS = 1000
 _NOT_UNDERSTOOD = (
-    "None of the wishes was understood. Name a genre, era, language, length, rating, person or "
-    'service, or say "family-friendly" or what the film should be "about".'
+    "None of the wishes was understood. Name a mood, genre, era, language, length, rating, "
+    'person or service, or say "family-friendly" or what the film should be "about".'
 )
 
 
@@ -42,6 +48,7 @@ class Parts(Protocol):
     @property
     def recommender(self) -> Recommender: ...
     def find_film(self, film_id: str) -> Film | None: ...
+    def senses_in(self, text: str) -> Sequence[Sense]: ...
     def starter_notices(self) -> list[str]: ...
 
 
@@ -84,7 +91,7 @@ class Recommendations:
     def preferences(self) -> list[dict[str, Any]]:
         """An entry for each marked film, with its `kinds`."""
         services = self._services
-        history = History(services.tastes, services.matcher, services.settings, self._user)
+        history = History(services.tastes, lambda: services.matcher, services.settings, self._user)
         return [entry for entry in history.list() if entry["film_id"]]
 
     def undo(self) -> str | None:
@@ -115,10 +122,11 @@ class Recommendations:
         if len(text) > _MAX_WISH_CHARS:
             raise InputError(f"Wishes can have at most {_MAX_WISH_CHARS:,} characters.")
         services, recommender = self._services, self._services.recommender
+        senses = services.senses_in(text := printable(text))
         request = Request(
             aim=aim,
             like=[film.film_id for film in like],
-            wishes=recommender.read_wishes(printable(text), beside=like),
+            wishes=recommender.read_wishes(text, None, like, senses),
             passed=[],
             limit=services.settings.recommend.limit if limit is None else limit,
         )
@@ -131,6 +139,7 @@ class Recommendations:
         is_new, is_popular = aim == "for_me" != answer["basis"], answer["basis"] == "popular"
         notices = [
             *[_NOT_UNDERSTOOD] * bool(text.strip() and not describe(request["wishes"])),
+            *map(cannot_honour, unmet(senses)),
             *answer["notices"],
             *[INVITATION] * is_new,
             *[POPULAR_NOT_TRENDING] * (aim == "trending" and is_popular and not answer["degraded"]),

@@ -9,7 +9,10 @@ from moviefinder.language.text import join_words
 from moviefinder.recommend.audience import FAMILY, HORROR, audience_of
 from moviefinder.recommend.film_graph import GENRE, THEME, FilmGraph, themes_of
 from moviefinder.recommend.signals import Signals
+from moviefinder.recommend.tones import INTENSITIES, MOODS, Label, label_of
 from moviefinder.recommend.variety import Option
+from moviefinder.recommend.wishes import Wishes, describe
+from moviefinder.search.analysis import stems
 from moviefinder.settings.advanced import ReasonTuning
 
 
@@ -18,6 +21,7 @@ def reasons_for(
     anchors: Sequence[Option],
     signals: Signals,
     trending_place: int | None,
+    wishes: Wishes,
     tuning: ReasonTuning,
 ) -> list[str]:
     """`anchors` are the films that the list starts from, the weightiest first."""
@@ -42,9 +46,28 @@ def reasons_for(
     if "series" in found:
         found.pop("plot", None)
     reasons = [text for _, text in sorted(found.values(), reverse=True)]
+    label = label_of([film.film_id, *film.former_ids])
+    if label and (not reasons or wishes.keys() & {"moods", "most", "topic", "family"}):
+        reasons.insert(0, _tone(label, wishes))
     if trending_place is not None:
         reasons.insert(0, f"Trending on TMDB, at number {trending_place + 1}")
-    return reasons[: tuning.shown] or [_standing(film, tuning.popular_from)]
+    reasons += [_standing(film, tuning.popular_from)] * (not found and trending_place is None)
+    return reasons[: tuning.shown]
+
+
+def _tone(label: Label, wishes: Wishes) -> str:
+    """What was wished for comes first."""
+    topic = {*stems(wishes.get("topic", ""))}
+    moods = sorted(label.moods, key=lambda name: name not in wishes.get("moods", []))
+    subjects = sorted(label.subjects, key=lambda name: topic.isdisjoint(stems(name)))
+    levels = dict(zip(INTENSITIES, label.levels, strict=True))
+    said = [
+        join_words([MOODS[name] for name in moods[:2]]).capitalize(),
+        ", ".join(subjects[:3]),
+        *(describe({"most": {name: levels[name]}}) for name in wishes.get("most", {})),
+        *[f"for about {label.age} and up"] * wishes.get("family", False),
+    ]
+    return f"{'; '.join(said)} (model-labelled)"
 
 
 def _links(

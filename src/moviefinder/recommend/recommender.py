@@ -13,16 +13,19 @@ from moviefinder.infra.cache import Cache
 from moviefinder.infra.metrics import CACHE_LOOKUPS, DEGRADED
 from moviefinder.metadata.facts import TMDB_ID
 from moviefinder.metadata.service import Metadata
+from moviefinder.recommend.fitting import Fitting
 from moviefinder.recommend.profile import Profile
 from moviefinder.recommend.request import MAX_LIMIT, Answer, Request
 from moviefinder.recommend.selection import Selection
 from moviefinder.recommend.sources import open_signals
-from moviefinder.recommend.wishes import Wishes, read_wishes
+from moviefinder.recommend.wish_reading import read_wishes
+from moviefinder.recommend.wishes import Sense, Wishes
+from moviefinder.search.analysis import stems
 from moviefinder.search.engine import Engine
 from moviefinder.settings import Settings
 from moviefinder.tastes.store import Tastes
 
-_REMEMBERED_IDS = 50_000
+_REMEMBERED_IDS, _NAME_CASE = 50_000, 0.2
 
 
 class Recommender:
@@ -35,17 +38,29 @@ class Recommender:
         self._engine, self._tastes, self._metadata = engine, tastes, metadata
         self._cache, self._settings = cache, settings
         self._signals = open_signals(engine.index)
+        self._fitting = Fitting(engine, self._signals)
         self._row_of = lru_cache(_REMEMBERED_IDS)(engine.index.catalog.row_of)
         # Processes that share a cache may be set up differently.
         tmdb = (metadata.has_tmdb, settings.tmdb.region, settings.tmdb.language)
         advanced = settings.advanced
-        rules = (settings.recommend, advanced.selection, advanced.variety, advanced.reasons)
+        tuning = (advanced.selection, advanced.tones, advanced.variety, advanced.reasons)
+        rules = (settings.recommend, *tuning)
         self._scope = repr((engine.index.folder, rules, settings.catalog.include_adult, tmdb))
 
     def read_wishes(
-        self, text: str, earlier: Wishes | None = None, beside: Sequence[Film] = ()
+        self,
+        text: str,
+        earlier: Wishes | None = None,
+        beside: Sequence[Film] = (),
+        senses: Sequence[Sense] = (),
     ) -> Wishes:
-        return read_wishes(text, self._signals.graph, earlier, beside)
+        return read_wishes(text, self._signals.graph, earlier, beside, senses, self.is_name)
+
+    def is_name(self, word: str) -> bool:
+        """Whether plots hardly ever write it in lower case."""
+        weights = self._engine.index.ranker.weights
+        terms = [term for term in weights.vocabulary.terms(word) if term < len(weights.vocabulary)]
+        return bool(stems(word)) and all(weights.lower_case[term] < _NAME_CASE for term in terms)
 
     def films_of(self, person: str, roles: Sequence[int], limit: int) -> list[Film]:
         """The best known films that have this link, as one of the graph's kinds."""
@@ -72,7 +87,9 @@ class Recommender:
             marks = self._tastes.marks(user)
             outside = [mark[0] for mark in marks if mark[0].startswith(TMDB_ID)]
             request = {**request, "passed": [*request["passed"], *outside]}
-            selection = Selection(self._engine, self._signals, self._metadata, request)
+            selection = Selection(
+                self._engine, self._signals, self._fitting, self._metadata, request
+            )
             seeds = [self._film(film_id) for film_id in request["like"]]
             want_to_see = self._settings.advanced.selection.want_to_see
             history = Profile.of_marks(marks, self._row_of, want_to_see)

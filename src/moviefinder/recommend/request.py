@@ -26,6 +26,8 @@ class Answer(TypedDict):
     candidates: list[Candidate]
     basis: Basis
     """What the list rests on, after any fallback."""
+    honoured: Wishes
+    """The wishes that every film of the list meets."""
     notices: list[str]
     degraded: list[str]
     """The sources that were wanted and had nothing to give."""

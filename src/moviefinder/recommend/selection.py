@@ -9,8 +9,8 @@ from moviefinder.catalog.film import Film
 from moviefinder.metadata.service import Metadata
 from moviefinder.recommend.audience import CHILDREN, FAMILY, HORROR, audience_of
 from moviefinder.recommend.blend import Aim, Blend, best
-from moviefinder.recommend.film_graph import THEME
 from moviefinder.recommend.filters import FilmColumns, Mask, meets_live, needs_live_facts
+from moviefinder.recommend.fitting import Fitting, without
 from moviefinder.recommend.profile import LIKED, Profile
 from moviefinder.recommend.reasons import reasons_for
 from moviefinder.recommend.request import Answer, Basis, Request
@@ -18,6 +18,7 @@ from moviefinder.recommend.signals import PARTS, Signals
 from moviefinder.recommend.trending import Hot
 from moviefinder.recommend.variety import Option, varied
 from moviefinder.recommend.wishes import Wishes, describe
+from moviefinder.replies.watching import cannot_honour
 from moviefinder.search.candidates import Candidate, candidate_of
 from moviefinder.search.documents import Floats
 from moviefinder.search.engine import Engine
@@ -28,9 +29,9 @@ _COLLABORATIVE, _CONTENT = (
     slice(PARTS.index("people")),
     slice(PARTS.index("people"), PARTS.index("era")),
 )
-_BY_GENRE = (
-    "Family-friendly is judged by genre where there is no age rating, so check before you watch."
-)
+_ESTIMATED_AGE = "Ages are estimates where there is no official rating, so check before you watch."
+_NO_RATINGS = "This catalogue has no ratings, so none was asked of these films."
+_NO_SERVICES = "Where a film streams was not checked. That needs TMDB_API_KEY."
 _GUESSED_FAME = "Without ratings, what is popular is a guess from credits and forum questions."
 
 
@@ -38,8 +39,14 @@ class Selection:
     """Used once. `is_whole` turns false if an outside call fails, so that no cache keeps it."""
 
     def __init__(
-        self, engine: Engine, signals: Signals, metadata: Metadata, request: Request
+        self,
+        engine: Engine,
+        signals: Signals,
+        fitting: Fitting,
+        metadata: Metadata,
+        request: Request,
     ) -> None:
+        self._fitting = fitting
         self._engine, self._signals, self._metadata = engine, signals, metadata
         self._request, self._wishes = request, Wishes(**request["wishes"])
         self._index, self._settings = engine.index, engine.settings
@@ -63,11 +70,13 @@ class Selection:
         self.is_whole = hot.is_whole
         _heat(parts, hot, len(trending), self._tuning.trending_standing, leads=aim == "trending")
 
-        allowed = self._index.showable & self._wanted(profile, seeds)
+        allowed, degree = self._wanted(profile, seeds)
         passed = map(self._index.catalog.row_of, request["passed"])
         allowed[[*history.rows, *rows, *(row for row in passed if row is not None)]] = False
         blend = self._blend(aim, parts)
-        options = self._checked_live(self._ranked(blend, parts, allowed, hot, len(trending)))
+        bonus = degree * advanced.tones.weight * blend.matrix.clip(0).sum()
+        ranked = self._ranked(blend, parts, allowed, bonus, hot, len(trending))
+        options = self._checked_live(ranked)
         if not starts and aim == "similar":
             starts = [self._at(row) for row in profile.rows[profile.values > 0]]
         # TMDB's list is varied as it is, and its order is what was asked for.
@@ -82,7 +91,9 @@ class Selection:
                 hot.outsiders.get(option.film) if option.row is None else hot.rows.get(option.row)
             )
             anchors = starts or self._anchors(option, profile)
-            reasons = reasons_for(option, anchors, self._signals, place, advanced.reasons)
+            reasons = reasons_for(
+                option, anchors, self._signals, place, self._wishes, advanced.reasons
+            )
             confidence = min(confidence, max(option.score / (most or 1), 0))
             candidates.append(candidate_of(option.film, confidence, Evidence(reasons, [], 0)))
         basis: Basis = asked
@@ -91,7 +102,11 @@ class Selection:
             basis = "trending" if is_hot else "popular"
         self._note_shortfalls(basis, len(chosen), bool(trending))
         return Answer(
-            candidates=candidates, basis=basis, notices=self._notices, degraded=self._degraded
+            candidates=candidates,
+            basis=basis,
+            honoured=self._wishes,
+            notices=self._notices,
+            degraded=self._degraded,
         )
 
     def _fall_back(self, parts: Floats, signals: int) -> Aim:
@@ -116,45 +131,37 @@ class Selection:
             return Blend(blend.matrix + popular.matrix)
         return blend
 
-    def _wanted(self, profile: Profile, seeds: Sequence[Film]) -> Mask:
-        wishes, documents = self._wishes, self._index.ranker.documents
-        audiences, has_tmdb = self._signals.graph.audiences, self._metadata.has_tmdb
-        ratings = None
-        if self._index.manifest.has_ratings:
-            ratings = np.round(documents.ratings[:, 0] * 2, 1)
-        elif not has_tmdb and wishes.pop("min_rating", None) is not None:
-            self._notices.append("This catalogue has no ratings, so none was asked of these films.")
-        if not has_tmdb and wishes.pop("services", []):
-            self._notices.append("Where a film streams was not checked. That needs TMDB_API_KEY.")
-        columns = FilmColumns(self._signals.graph, documents.years, documents.traits, ratings)
-        fits = columns.meeting(wishes, has_tmdb)
-        if "topic" in wishes:
-            fits &= self._on_topic(wishes["topic"])
-
+    def _wanted(self, profile: Profile, seeds: Sequence[Film]) -> tuple[Mask, Floats]:
+        wishes, audiences, fits = self._wishes, self._signals.graph.audiences, self._index.showable
+        if not self._metadata.has_tmdb:
+            if not self._index.manifest.has_ratings and wishes.pop("min_rating", None) is not None:
+                self._notices.append(_NO_RATINGS)
+            if wishes.pop("services", []):
+                self._notices.append(_NO_SERVICES)
         liked = [*map(audience_of, seeds)] or audiences[profile.rows[profile.values > 0]].tolist()
         wants_horror = not seeds and "horror" in wishes.get("genres", [])
         if liked and min(liked) <= FAMILY and not wants_horror and HORROR not in liked:
-            fits &= audiences != HORROR
+            fits = fits & (audiences != HORROR)
         # Someone who names an adult kind of film, and no film, is not choosing for a child.
-        if liked and max(liked) == CHILDREN and (seeds or not wishes):
-            fits &= audiences <= FAMILY if wishes.get("family", True) else True
-        return fits
-
-    def _on_topic(self, topic: str) -> Mask:
-        graph = self._signals.graph
-        fits = graph.having(THEME, topic) | graph.having(THEME, topic.removesuffix("s"))
-        if fits.sum() < self._tuning.topic_tagged:
-            cosines = self._signals.plot_cosines(self._engine.encode([topic])[0])
-            nearest = best(cosines, self._tuning.topic_films)
-            fits[nearest[cosines[nearest] > self._tuning.topic_closeness * cosines.max()]] = True
-        return fits
+        if liked and max(liked) == CHILDREN and (seeds or not wishes) and wishes.get("family", 1):
+            fits = fits & (audiences <= FAMILY)
+        for name in self._fitting.unknown(wishes):
+            wishes["avoided"] = [each for each in wishes["avoided"] if each != name]
+            self._notices.append(cannot_honour(f"not {name}"))
+        fits, degree, relaxed = self._fitting.fit(wishes, fits)
+        if relaxed:
+            self._wishes = without(wishes, relaxed)
+            self._notices.append(
+                f'No film meets all of that, so I let go of "{describe(relaxed)}".'
+            )
+        return fits, degree
 
     def _ranked(
-        self, blend: Blend, parts: Floats, allowed: Mask, hot: Hot, size: int
+        self, blend: Blend, parts: Floats, allowed: Mask, bonus: Floats, hot: Hot, size: int
     ) -> list[Option]:
         limit, live = self._request["limit"], self._metadata.has_tmdb
         per_source = max(self._settings.recommend.candidates_per_source, limit)
-        rows, scores = blend.rank(parts, allowed, per_source)
+        rows, scores = blend.rank(parts, allowed, per_source, bonus)
         is_checked = live and needs_live_facts(self._wishes)
         kept = limit + (self._tuning.live_spare if is_checked else self._tuning.spare)
         options = [
@@ -162,13 +169,11 @@ class Selection:
             for row, score in zip(rows[:kept].tolist(), scores.tolist(), strict=False)
         ]
         films = [film for film in hot.outsiders if film.film_id not in self._request["passed"]]
-        if films and "topic" not in self._wishes:
+        if films and self._wishes.keys().isdisjoint(("topic", "moods", "most")):
             # Nothing says how an outsider suits the user, so it is taken to do so as the rest do.
             weights = blend.matrix.sum(0)
             personal = np.median(weights[:_FAME] @ parts[:_FAME, rows[:kept]]) if len(rows) else 0
-            for film, fits in zip(
-                films, FilmColumns.of(films).meeting(self._wishes, True), strict=True
-            ):
+            for film, fits in zip(films, FilmColumns.of(films).meeting(self._wishes), strict=True):
                 score = float(personal + weights[_FAME] * _fame_at(hot.outsiders[film], size))
                 options += [replace(self._option(film, None), score=score)] * bool(fits)
         return sorted(options, key=lambda option: -option.score)
@@ -177,13 +182,14 @@ class Selection:
         wishes, passed, unrated = self._wishes, [], False
         if not self._metadata.has_tmdb or not needs_live_facts(wishes):
             if wishes.get("family"):
-                self._notices.append(_BY_GENRE)
+                self._notices.append(_ESTIMATED_AGE)
             return options
         for start in range(0, len(options), self._tuning.live_batch):
             batch = options[start : start + self._tuning.live_batch]
             facts, problems = self._metadata.facts([option.film for option in batch])
             for option, known in zip(batch, facts, strict=True):
-                if meets_live(wishes, option.film, known, self._settings.tmdb.region):
+                region, is_listed = self._settings.tmdb.region, option.row is not None
+                if meets_live(wishes, option.film, known, region, is_listed):
                     passed.append(option)
                     unrated |= not known["age_rating"]
             self._notices += problems
@@ -191,7 +197,7 @@ class Selection:
             if problems or len(passed) >= self._tuning.live_surplus * self._request["limit"]:
                 break
         if unrated and wishes.get("family"):
-            self._notices.append(_BY_GENRE)
+            self._notices.append(_ESTIMATED_AGE)
         return passed
 
     def _anchors(self, option: Option, profile: Profile) -> list[Option]:

@@ -2,25 +2,26 @@
 
 import re
 
+from moviefinder.recommend.tones import MOODS
+
 _GENRES = {
     "action": r"(?<!live[ -])action",
     "adventure": r"adventures?",
     "animation": r"animat(?:ed|ions?)|cartoons?|anime",
     "biography": r"biograph\w+|biopics?|true story",
-    "comedy": r"comed\w+|funny|funnier|laughs?|jokes|humou?r\w*|hilarious|rom-? ?coms?|sillier"
-    r"|feel[ -]?good|light(?:er|-?hearted)?|cheerful|silly",
+    "comedy": r"comed\w+|funny|funnier|laughs?|jokes|humou?r\w*|hilarious|rom-? ?coms?",
     "crime": r"crime",
     "documentary": r"documentar\w+",
     "drama": r"dramas?",
     "fantasy": r"fantas(?:y|ies)",
     "history": r"historical|history|period (?:piece|film|movie)s?",
-    "horror": r"horrors?|scary|scarier|spooky|creepy|creepier|frightening|gory|gorier|gore",
+    "horror": r"horrors?|scary|scarier|frightening",
     "musical": r"musicals?",
     "mystery": r"myster(?:y|ies)|whodunn?its?",
     "romance": r"romances?|romantic|love story|rom-? ?coms?",
     "science fiction": r"sci[ -]?fi|science[ -]fiction",
     "sport": r"sports?",
-    "thriller": r"thrillers?|suspense\w*|tenser?|darker",
+    "thriller": r"thrillers?|suspense\w*",
     "war": r"war",
     "western": r"westerns?",
     "black-and-white": r"black[ -]?(?:and|&)[ -]?white",
@@ -37,9 +38,8 @@ def _rule(pattern: str) -> re.Pattern[str]:
 
 NAMED = [
     *(("genres", name, True, _rule(rule)) for name, rule in _GENRES.items()),
-    ("genres", "animation", False, _rule(r"live[ -]action")),
+    ("genres", "animation", False, _rule(r"live[ -]action|real (?:actors|people)")),
     ("genres", "black-and-white", False, _rule(r"in colou?r")),
-    ("genres", "drama", True, _rule(r"sad(?:der)?|depressing|heavy|serious|tear-?jerkers?")),
     ("origins", "English", False, _rule(r"foreign|subtitle[sd]")),
     ("origins", "Japanese", True, _rule(r"anime")),
     *(
@@ -47,21 +47,40 @@ NAMED = [
         for theme in map(str.strip, _THEMES.split("|"))
     ),
 ]
-AS_WELL = _rule(r"\w+ier|lighter|darker|sadder|more|also|too|as well")
-TOPIC = re.compile(
-    r"(?<!how )(?<!what )\b(?:about|involving|set (?:in|on|at|during)) "
-    r"(?!\d|it\b|that\b|this\b|an hour|two hours)([^,.;!?]{3,80}?)"
-    r"(?=$|[,.;!?]| (?:but|for|from|under|please|tonight)\b|  )"
-)
+AS_WELL = _rule(r"\w+ier|more|also|too|as well")
 FAMILY = _rule(
     r"(?:family|kid|child)[ -](?:friendly|safe)"
     r"|family(?! drama)(?<!about family)(?<!about a family)"
-    r"|kids?|childrens?|toddlers?|all ages|(?:\d|1[0-2])[ -]?(?:year|yr)s?[ -]olds?"
+    r"|(?<!as a )(?<!was a )kids?|childrens?|toddlers?|all ages"
+    r"|(?:\d|1[0-2])[ -]?(?:year|yr)s?[ -]olds?"
 )
+FOR_A_CHILD = _rule(
+    r"(?:family|kid|child)[ -](?:friendly|safe)|family (?:film|movie|night)s?|all ages|toddlers?"
+    r"|(?:for|with) (?:the |my |our )?(?:kids|children|family)|(?:kids|childrens) (?:film|movie)s?"
+    r"|(?:\d|1[0-2]|two|three|four|five|six|seven|eight|nine|ten)[ -]?(?:year|yr)s?[ -]olds?"
+)
+MOOD_NAMES = {
+    name: _rule(re.sub(r"-", "[ -]?", said).replace("cosy", "co[sz]y"))
+    for name, said in MOODS.items()
+}
 NOT_FAMILY = _rule(
     r"(?:not|no|nothing|without)(?: for| a| the)? (?:kids?|childrens?|family)"
-    r"|(?:kids|children) are (?:asleep|in bed|away|out)"
+    r"|(?:kids|children) are (?:asleep|in bed|away|out)|for (?:us |the )?(?:adults|grown[ -]?ups)"
+    r"|(?:just|only) (?:me|us)(?! and)|adults only|(?:on my|on our) own"
 )
+NUMBERS = {
+    word: number
+    for number, word in enumerate(
+        """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+        sixteen seventeen eighteen nineteen twenty""".split(),
+        1,
+    )
+} | {"few": 5, "couple of": 2, "decade": 10}
+LATELY = _rule(rf"(?:last|past) (\d\d?|{'|'.join(NUMBERS)})(?: or so)?(?: years|(?<=decade))")
+CENTURY = _rule(r"(this|21st|last|20th) (?:century|millennium)")
+NEXT_DECADE = _rule(r"decade (?:before|after|earlier)|(?:previous|next|following) decade")
+LONG_GENRES = """documentary documentaries animated animation adventure thriller thrillers comedies
+    romantic westerns musicals mysteries fantasy cartoons biography""".split()
 AMOUNTS = {"an": 1.0, "one": 1.0, "two": 2.0, "three": 3.0, "ninety": 90.0}
 LENGTH = re.compile(
     r"\b(?:(?P<low>\d{1,3}(?:\.\d)?) ?(?:-|to|and) ?)?"
@@ -98,10 +117,11 @@ SERVICE = re.compile(
     r"|crunchyroll|iplayer|starz|britbox)\b|\b(?:stream(?:ing|s)?|available) on (?P<other>\w[\w+]*)"
 )
 _DENIAL = re.compile(
-    r"\b(?:no|not|non|nothing|never|without|less|fewer|except|avoid|isnt|arent|dont|hate|dislike"
+    r"\b(?:no|not|non|zero|nothing|never|neither|minus|skip|lose|drop"
+    r"|without|less|fewer|except|avoid|isnt|arent|dont|hate|dislike"
     r"|(?:any|every)thing but|cant stand|(?:sick|tired) of|(?:^|, |its |are |is )too)[ -]"
     r"(?:(?:an?|the|any|too|so|as|very|that|really|more|much|in|into|with|want|like|by|from|over"
-    r"|longer|than|fan|of|mood|for|\w+,? n?or)[ -])*$"
+    r"|anything|longer|than|fan|of|mood|for|\w+,? n?or)[ -])*$"
 )
 
 

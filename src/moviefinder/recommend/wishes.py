@@ -1,36 +1,28 @@
-"""Read what someone is in the mood for: "a 90s comedy under 100 minutes"."""
+"""What someone is in the mood for, and how a reply words it."""
 
-import re
-from collections.abc import Sequence
-from datetime import date
-from statistics import median
-from typing import Literal
+from typing import NamedTuple
 
 from typing_extensions import TypedDict
 
-from moviefinder.catalog.film import Film
-from moviefinder.catalog.genres import GENRES
-from moviefinder.catalog.origins import ORIGINS
-from moviefinder.language.clues import read_clues
-from moviefinder.language.text import fold, join_words
-from moviefinder.recommend import wish_words as words
-from moviefinder.recommend.film_graph import ACTOR, DIRECTOR, SURNAME, FilmGraph
+from moviefinder.language.text import join_words
+from moviefinder.recommend.tones import INTENSITIES, MOODS
 
 FIRST_YEAR, LAST_YEAR, LONGEST = 1, 9999, 9999
-_SHORT, _LONG, _WELL_RATED, _RECENT_YEARS, _CLASSIC_BEFORE = 95, 140, 7.5, 10, 1980
-_ORIGIN_NAMES = {
-    **{origin.adjective.lower(): origin.country for origin in ORIGINS},
-    **{origin.language.lower(): origin.language for origin in ORIGINS if origin.language},
-    **{name.lower(): name for name in ("Hindi", "Tamil", "Telugu", "Malayalam", "Bengali")},
-    "bollywood": "Hindi",
-    "hollywood": "United States",
-    "scandinavian": "Nordic",
-    "nordic": "Nordic",
-    "mandarin": "Chinese",
-    "cantonese": "Chinese",
+MOOD_OF_GENRE = {
+    "comedy": "funny",
+    "horror": "scary",
+    "romance": "romantic",
+    "thriller": "tense",
+    "action": "exciting",
+    "fantasy": "magical",
 }
-_ORIGIN = re.compile(rf"\b({'|'.join(_ORIGIN_NAMES)})\b")
-_ListKey = Literal["genres", "origins", "people", "avoided"]
+
+
+class Sense(NamedTuple):
+    """What some words ask for, as the reader takes them. datasets/messages lists the kinds."""
+
+    kind: str
+    words: str
 
 
 class Wishes(TypedDict, total=False):
@@ -44,185 +36,42 @@ class Wishes(TypedDict, total=False):
     people: list[str]
     topic: str
     avoided: list[str]
-    """Genres, origins, people and themes."""
+    """Genres, origins, people, subjects and moods."""
+    moods: list[str]
+    most: dict[str, int]
+    """The highest level allowed, for some of `tones.INTENSITIES`."""
     years: list[int]
     minutes: list[int]
     min_rating: float
     """Out of 10."""
     family: bool
+    age: int
+    """Of the youngest viewer, if `family` holds."""
     services: list[str]
-
-
-def read_wishes(
-    text: str, graph: FilmGraph, earlier: Wishes | None = None, beside: Sequence[Film] = ()
-) -> Wishes:
-    """`earlier`, changed by the text. "Newer" and "shorter" compare with the films `beside`."""
-    wishes: Wishes = {**(earlier or {})}
-    text = " ".join(fold(text).replace("'", "").split())
-    # Each reader blanks what it has read, so that "100 minutes" is not taken for a rating.
-    for reader in (_length, _rating, _years, _service):
-        text = reader(text, wishes, beside)
-    if words.FAMILY.search(text):
-        wishes["family"] = not words.NOT_FAMILY.search(text)
-    _names(words.FAMILY.sub(" ", text), wishes, graph)
-    return wishes
 
 
 def describe(wishes: Wishes) -> str:
     """The wishes in a few words, so that the user sees what was understood."""
     first, last = wishes.get("years", (FIRST_YEAR, LAST_YEAR))
     shortest, longest = wishes.get("minutes", (1, LONGEST))
+    implied = [MOOD_OF_GENRE.get(name) for name in wishes.get("genres", [])]
+    audience = f"for age {wishes['age']}" if "age" in wishes else "family-friendly"
     parts = [
+        *(MOODS.get(name, name) for name in wishes.get("moods", []) if name not in implied),
         join_words(wishes.get("genres", []), "or" if wishes.get("any_genre") else "and"),
         join_words(wishes.get("origins", []), "or"),
         *(name.title() for name in wishes.get("people", [])),
         f"about {wishes['topic']}" if "topic" in wishes else "",
-        *(f"not {name}" for name in wishes.get("avoided", [])),
+        *(f"not {MOODS.get(name, name)}" for name in wishes.get("avoided", [])),
+        *(
+            f"{'little' if most else 'no'} {INTENSITIES[name]}"
+            for name, most in wishes.get("most", {}).items()
+        ),
         " ".join([f"from {first}"] * (first > FIRST_YEAR) + [f"up to {last}"] * (last < LAST_YEAR)),
         f"at least {shortest} minutes" * (shortest > 1),
         f"at most {longest} minutes" * (longest < LONGEST),
         f"rated {wishes['min_rating']:g}/10 or more" if "min_rating" in wishes else "",
-        "family-friendly" * wishes.get("family", False),
+        audience * wishes.get("family", False),
         f"on {join_words(wishes['services'], 'or').title()}" if "services" in wishes else "",
     ]
     return ", ".join(filter(None, parts))
-
-
-def _length(text: str, wishes: Wishes, beside: Sequence[Film]) -> str:
-    usual = int(median([film.runtime for film in beside if film.runtime] or [110]))
-    limits = [1, LONGEST]
-    for found in words.LENGTH.finditer(text):
-        amount = words.AMOUNTS.get(found["amount"]) or float(found["amount"])
-        hours = amount + 0.5 * bool(found["half"] or found["half_after"])
-        minutes = int(hours * 60 + int(found["extra"] or 0) if found["hours"] else amount)
-        lead = text[: found.start()]
-        if found["low"]:
-            limits = [int(float(found["low"]) * (60 if found["hours"] else 1)), minutes]
-        elif re.search(r"\b(?:around|about|roughly) $", lead):
-            limits = [minutes - 15, minutes + 15]
-        elif bool(words.AT_LEAST.search(lead) or found["plus"]) != words.is_denied(lead):
-            limits[0] = minutes
-        else:
-            limits[1] = minutes - bool(re.search(r"\b(?:under|less than|shorter than) $", lead))
-    if limits != [1, LONGEST]:
-        wishes["minutes"] = limits
-    elif said := words.VAGUE_LENGTH.search(text):
-        is_short = said[1].startswith(("short", "quick")) != words.is_denied(text[: said.start()])
-        is_relative = said[1].endswith("er")
-        short, long = (usual - 1, usual + 1) if is_relative else (_SHORT, _LONG)
-        wishes["minutes"] = [1, short] if is_short else [long, LONGEST]
-    return words.LENGTH.sub(" ", text)
-
-
-def _rating(text: str, wishes: Wishes, beside: Sequence[Film]) -> str:
-    if found := words.RATING.search(text):
-        value = float(found["before"] or found["after"])
-        out_of_five = (found["scale"] or found["scale_after"] or "").endswith(
-            ("5", "star", "stars")
-        )
-        wishes["min_rating"] = min(value * 2 if out_of_five and value <= 5 else value, 10)
-    elif words.WELL_RATED.search(text):
-        wishes["min_rating"] = _WELL_RATED
-    return words.RATING.sub(" ", text)
-
-
-def _years(text: str, wishes: Wishes, beside: Sequence[Film]) -> str:
-    spans: list[tuple[int, int]] = []
-    limits, today = [FIRST_YEAR, LAST_YEAR], date.today().year
-    for found in words.DATE.finditer(text):
-        lead = text[: found.start()]
-        for first, last in read_clues(found["date"]).made:
-            if re.search(r"\bset (?:in|during) $", lead):
-                continue
-            if not found["before"] and not found["after"] and not found["on"]:
-                spans += [] if words.is_denied(lead) else [(first, last)]
-            elif found["before"]:
-                strict = found["before"] not in ("until", "up to")
-                side, year = (
-                    (0, first) if words.is_denied(lead) else (1, first - 1 if strict else last)
-                )
-                limits[side] = year
-            else:
-                strict = found["after"] in ("after", "post", "newer than")
-                side, year = (
-                    (1, last) if words.is_denied(lead) else (0, last + 1 if strict else first)
-                )
-                limits[side] = year
-    usual = int(median([film.year for film in beside if film.year] or [2000]))
-    if spans or limits != [FIRST_YEAR, LAST_YEAR]:
-        firsts, lasts = zip(*spans or [(FIRST_YEAR, LAST_YEAR)], strict=True)
-        wishes["years"] = [max(min(firsts), limits[0]), min(max(lasts), limits[1])]
-    elif said := re.search(r"\b(?:last|past) (\d{1,2}) years\b", text):
-        wishes["years"] = [today - int(said[1]), LAST_YEAR]
-    elif said := words.VAGUE_AGE.search(text):
-        is_new = bool(said["new"] or said["newer"]) != words.is_denied(text[: said.start()])
-        is_relative = said["newer"] or said["older"]
-        new, old = (
-            (usual + 1, usual - 1) if is_relative else (today - _RECENT_YEARS, _CLASSIC_BEFORE)
-        )
-        wishes["years"] = [new, LAST_YEAR] if is_new else [FIRST_YEAR, old]
-    return text
-
-
-def _service(text: str, wishes: Wishes, beside: Sequence[Film]) -> str:
-    if names := [found["known"] or found["other"] for found in words.SERVICE.finditer(text)]:
-        wishes["services"] = names
-    return words.SERVICE.sub(" ", text)
-
-
-def _names(text: str, wishes: Wishes, graph: FilmGraph) -> None:
-    wanted: dict[str, list[str]] = {"people": [], "origins": [], "genres": [], "themes": []}
-    avoided: list[str] = []
-
-    def note(kind: str, name: str, start: int, holds: bool = True) -> None:
-        (avoided if words.is_denied(text[:start]) == holds else wanted[kind]).append(name)
-
-    for start, name in _people(text, graph):
-        note("people", name, start)
-        text = text.replace(name, " " * len(name))
-    if about := words.TOPIC.search(text):
-        note("themes", about[1].strip(), about.start())
-        text = text[: about.start(1)] + " " * len(about[1]) + text[about.end(1) :]
-    for found in _ORIGIN.finditer(text):
-        note("origins", _ORIGIN_NAMES[found[1]], found.start())
-    for kind, name, holds, rule in words.NAMED:
-        for found in rule.finditer(text):
-            note(kind, name, found.start(), holds)
-
-    genres = wanted["genres"]
-    if genres and words.AS_WELL.search(text):
-        genres = [*wishes.get("genres", []), *genres]
-    if genres:
-        wishes["any_genre"] = " or " in text and len(set(GENRES) & set(wanted["genres"])) > 1
-    if wanted["themes"]:
-        wishes["topic"] = wanted["themes"][0]
-    said = {name for names in wanted.values() for name in names}
-    avoided = [*(name for name in wishes.get("avoided", []) if name not in said), *avoided]
-    lists: dict[_ListKey, list[str]] = {
-        "genres": genres or wishes.get("genres", []),
-        "origins": wanted["origins"] or wishes.get("origins", []),
-        "people": wanted["people"] or wishes.get("people", []),
-        "avoided": avoided,
-    }
-    for key, names in lists.items():
-        wishes[key] = [n for n in dict.fromkeys(names) if key == "avoided" or n not in avoided]
-        if not wishes[key]:
-            del wishes[key]
-
-
-def _people(text: str, graph: FilmGraph) -> list[tuple[int, str]]:
-    """Full names anywhere, and a director's surname after "by"."""
-    tokens, people, end = [*re.finditer(r"[^\W\d_][\w.-]*(?<!\.)", text)][:80], [], 0
-    for at, token in enumerate(tokens):
-        for size in (3, 2, 1) if token.start() >= end else ():
-            last = tokens[min(at + size, len(tokens)) - 1]
-            name = text[token.start() : last.end()]
-            if " " in name:
-                films = graph.count(DIRECTOR, name) + graph.count(ACTOR, name)
-            else:
-                films = graph.count(SURNAME, name) * text[: token.start()].endswith("by ")
-            if films:
-                people.append((token.start(), name))
-                end = last.end()
-                break
-    return people

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from moviefinder.language.text import join_words, shorten
+from moviefinder.language.text import join_words, printable, shorten
 from moviefinder.search.candidates import Candidate, label_of
 from moviefinder.search.questions import Question
 
@@ -82,6 +82,10 @@ def confirmation(candidate: Candidate) -> str:
             f"Trailer: {facts['trailer']}" if facts["trailer"] else "",
         ]
     return "\n".join(filter(None, [*lines, candidate["url"], credits_of([candidate])]))
+
+
+def so_far(labels: Sequence[str]) -> str:
+    return printable(f"While the model thinks, the closest are {'; '.join(labels)}")
 
 
 def reasons(candidates: Sequence[Candidate], is_found: bool) -> str:

@@ -33,6 +33,10 @@ def lead_in(basis: str, like: Sequence[str], wishes: str) -> str:
     return f"{opening} ({wishes}):" if wishes else f"{opening}:"
 
 
+def cannot_honour(words: str) -> str:
+    return f'I have no way to choose by "{shorten(words, 80)}", so that played no part.'
+
+
 def unknown_film(name: str, nearest: Sequence[Film] = ()) -> str:
     labels = join_words([film.label for film in nearest[:3]], "or")
     advice = f"Did you mean {labels}?" if nearest else "Check the spelling, or add the year."
