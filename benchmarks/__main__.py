@@ -6,6 +6,7 @@ import sys
 
 NAMES = {
     "search": "quality, latency and memory beside the peers (the default)",
+    "guesses": "the search with a strong model's guesses",
     "speed": "latency and memory against the fixed references",
     "dialogue": "simulated conversations",
     "conversations": "whole scripted conversations",
@@ -16,6 +17,8 @@ NAMES = {
     "with-model": "the configured language model beside the keyless finder",
     "titles": "title matching",
     "recommend": "recommendations",
+    "tones": "the estimates of tones, and the films in lists for young children",
+    "facts": "the catalogue's facts against a source left out",
     "load": "the server under load",
     "faults": "kills and outages",
 }

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.common import interval, keyless_settings, print_table
 from moviefinder import MovieFinder
+from moviefinder.catalog.genres import genres_of
 from moviefinder.language.title_keys import title_key
 from moviefinder.replies.changes import NEW_SEARCH
 from training.examples import read_rows
@@ -34,7 +35,9 @@ def holds(kind, wanted, reply, earlier, marks):
         return len(marked) == len(names) and all(found(names, marked))
 
     def genres():
-        return [{*map(str.lower, wanted)} & {*film["facts"]["genres"]} for film in listed]
+        # The catalogue counts noir as crime, so it cannot rule the one out alone.
+        names = [name for name in wanted if kind == "genres" or name != "Film-Noir"]
+        return [{*genres_of(names)} & {*film["facts"]["genres"]} for film in listed]
 
     return {
         "confirmed": lambda: is_film(reply.confirmed, wanted, earlier),
@@ -60,6 +63,7 @@ def does_harm(turn, before, reply, earlier, is_marked):
     if is_changed and wanted is not ...:
         return bool(reply.confirmed) and not is_film(reply.confirmed, wanted, earlier)
     rejects = {*_ids(reply.turned_down)} - {*_ids(before.turned_down)}
+    rejects = rejects and before.phase != "recommendation"  # There, "more" passes films over.
     wipes = NEW_SEARCH in reply.text
     return bool(turn.get("harmless") and (is_changed or rejects or wipes or is_marked))
 

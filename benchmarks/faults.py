@@ -152,6 +152,39 @@ def kill_setups(home, kills, chance):
     return f"the index opened every time: {unfinished} the old one, {kills - unfinished} the new"
 
 
+_ADDING = """
+from moviefinder import MovieFinder
+mine = MovieFinder().own_films
+rows = b"Title,Year,Plot\\nGlass Tide,2004,A walrus sings.\\nJaws,1975,Dad cried."
+while True:
+    print(flush=True)
+    mine.remove(everything=True) if mine.list() else mine.add(("mine.csv", rows))
+"""
+
+
+def kill_own_films(home, kills, chance):
+    """`add` and `remove` take turns until the kill, while this process opens and searches."""
+    kept = 0
+    for _ in range(kills):
+        command = [sys.executable, "-c", _ADDING]
+        with subprocess.Popen(command, env=environment(home), stdout=subprocess.PIPE) as process:
+            process.stdout.readline()
+            until = time.monotonic() + chance.uniform(0.1, 2)
+            while time.monotonic() < until:
+                with opened(home) as finder:
+                    require(finder.search("a shark"), "A search found nothing.")
+            require(process.poll() is None, "An add or a remove failed by itself.")
+            process.kill()
+        with opened(home) as finder:
+            check_whole(finder)
+            listed = finder.own_films.list()
+            own, jaws = (each["film"] for each in finder.match("Glass Tide", "Jaws"))
+        require(len(listed) == 2 * bool(own), "The index and the list of own films disagree.")
+        require(jaws and jaws["film_id"].startswith("enwiki:"), "A catalogue film is gone.")
+        kept += bool(own)
+    return f"index and list agreed: {kept} times with the films, {kills - kept} without"
+
+
 def swap_index(home, swaps, chance):
     """The same films are indexed again and again, so every reply must stay the same."""
     stop = threading.Event()
@@ -214,6 +247,7 @@ def main(argv):
         "kill -9 in mid turn": kill_turns,
         "kill -9 in mid import": kill_imports,
         "kill -9 in mid set-up": kill_setups,
+        "kill -9 in mid add or remove": kill_own_films,
         "index swapped under load": swap_index,
     }.items():
         with starter_home() as home:

@@ -11,6 +11,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from moviefinder.catalog.film import Film
+from moviefinder.catalog.written import note_on
 from moviefinder.search.analysis import Vocabulary
 from moviefinder.search.documents import Documents, Floats
 from moviefinder.search.profiles import Profiles, appeal_facts, recalled_vectors
@@ -44,6 +45,21 @@ class Material:
     asked: Mapping[str, int]
 
     @cached_property
+    def notes(self) -> list[Example]:
+        texts = enumerate(map(note_on, self.films))
+        return [Example(text, row, is_post=False) for row, text in texts if text]
+
+    @cached_property
+    def plain_counts(self) -> Any:
+        """Without the notes, so that a note teaches which words of a plot stand for its own."""
+        rows = [each.row for each in self.notes]
+        plain = Documents.of((self.films[row] for row in rows), self.vocabulary, notes=False)
+        counts = sp.vstack([self.counts, film_counts(plain, len(self.vocabulary))], "csr")
+        order = np.arange(len(self.films))
+        order[rows] = len(self.films) + np.arange(len(rows))
+        return counts[order]
+
+    @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.lexicon.stems)
 
@@ -74,12 +90,11 @@ def train_first_stage(
     gains = np.sqrt((term_weight + 0.15) * idf) * (0.4 + 0.6 * lower_case)
     starting_gains, bags = (gains, idf * (0.25 + 0.75 * lower_case)), damped(counts)
     popularity: Any = asked + 0.02 * np.log1p(documents.ratings[:, 1]) + 0.2
-    runs = [
-        train_table(
-            material.start, starting_gains, examples, bags, popularity, vocabulary, recipe, run
-        )
-        for run in range(100 * seed, 100 * seed + recipe.runs)
-    ]
+    plain, notes, runs = damped(material.plain_counts), material.notes, []
+    for run in range(recipe.runs):  # Each run learns from its own share of the notes.
+        pairs = [*examples, *notes[run :: recipe.runs]]
+        lesson = (material.start, starting_gains, pairs, plain, popularity, vocabulary, recipe)
+        runs.append(train_table(*lesson, 100 * seed + run))
     table, query_gain, film_gain = (np.mean(parts, 0) for parts in zip(*runs, strict=True))
     table[-1] = 0
     scale = np.abs(table).max(1).clip(1e-6) / 127
@@ -88,6 +103,9 @@ def train_first_stage(
 
     chance = random.Random(seed)
     short = [varied(each, material.films, chance) for each in examples[::2] if each.is_post]
+    remembered = [*examples, *notes]
+    noted = count_terms([vocabulary.terms(each.text) for each in notes], len(vocabulary))
+    used = sp.vstack([used, noted], "csr")
     untrained: dict[str, Any] = {field.name: np.zeros(0, np.float32) for field in fields(Weights)}
     weights = replace(
         Weights(**untrained),
@@ -102,7 +120,7 @@ def train_first_stage(
         blend=np.array(_STARTING_BLEND, np.float32),
         **material.neighbours,
         **train_side([*examples, *short], documents, material.start, vocabulary),
-        **_recollections(material, examples, used[:, :-1].sign().multiply(term_weight[:-1] > 0)),
+        **_recollections(material, remembered, used[:, :-1].sign().multiply(term_weight[:-1] > 0)),
     )
     profiles = Profiles.of([film.film_id for film in material.films], documents, weights, vectors)
     return Ranker(weights, documents, profiles, recalled_vectors(weights), has_ratings=True)

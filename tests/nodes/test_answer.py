@@ -52,7 +52,11 @@ def test_live_facts_come_with_their_attribution(serve):
 
 def test_the_retrieval_tool_knows_this_film_alone():
     script = Script(
-        qa=using("retrieval_tool", {"query": "ship iceberg shark"}, "There is a shark.")
+        qa=using(
+            "retrieval_tool",
+            {"query": "what does the shark attack, and which ship hits an iceberg?"},
+            "There is a shark.",
+        )
     )
     text, _ = reply_to("what animal is it?", scripted(script))
     assert "Jaws (1975)" in script.calls[1].results[0]

@@ -94,3 +94,13 @@ def test_planner_and_recall_run_at_the_same_time():
     script = Script(planner=once_both_are_in(PLAN), recall=once_both_are_in({"films": []}))
     update = plan(describing(SHARK), scripted(script))
     assert (update["notices"], set(update["tokens"])) == ([], {"planner", "recall"})
+
+
+def test_guesses_that_are_not_used_up_are_not_asked_for_again():
+    script = Script(recall={"films": []})
+    services, earlier = scripted(script), {"recalled": {"chances": {"enwiki:1": 0.5}, "trust": 1}}
+    again = describing(SHARK, plan=earlier) | {"clues": [SHARK]}
+    assert plan(again, services)["plan"]["recalled"] == earlier["recalled"]
+    assert not script.calls
+    plan(again | {"rejected": ["enwiki:1"]}, services)
+    assert len(script.calls) == 1

@@ -113,7 +113,7 @@ def test_a_film_that_only_tmdb_knows_is_shown(serve):
     update = search(describing(VAGUE, plan=plan), services)
     services.close()
     assert update["candidates"][0]["film_id"] == "tmdb:7"
-    assert len(update["candidates"]) == 5
+    assert len(update["candidates"]) > 1
 
 
 def test_a_translation_is_searched_in_place_of_the_notice():

@@ -32,7 +32,7 @@ def settings_at(server, backend="openai", **encoder):
     ("backend", "path"),
     [
         ("openai", "/v1/embeddings"),
-        ("azure", "/openai/deployments/text-embedding-3-small/embeddings"),
+        ("azure", "/openai/v1/embeddings"),
     ],
 )
 def test_texts_go_in_batches_and_come_back_in_order(serve, backend, path):
@@ -93,3 +93,12 @@ def test_an_index_is_built_and_searched_and_outlives_the_service(serve):
         found = finder.search(SHARK)
     assert found[0]["title"] == "Jaws"
     assert "keywords alone" in found.notices[0]
+
+
+@pytest.mark.parametrize(("own_key", "sent"), [(None, "Bearer none"), ("own", "Bearer own")])
+def test_the_chat_key_does_not_go_to_another_address(serve, own_key, sent):
+    other = serve(lambda request: refusal(401))
+    settings = settings_at(serve(embed), base_url=other.url, api_key=own_key)
+    with pytest.raises(ServiceError, match=r"encoder\.api_key"):
+        RemoteEncoder(settings).encode(["a film"])
+    assert other.requests[0].headers["authorization"] == sent

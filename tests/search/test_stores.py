@@ -1,4 +1,4 @@
-"""One contract for both stores. Set TEST_QDRANT_URL to hold a real server to it too."""
+"""One contract for all stores. TEST_QDRANT_URL and TEST_DOCUMENTDB_URL name real ones."""
 
 import os
 import uuid
@@ -7,12 +7,14 @@ import numpy as np
 import pytest
 from loopback import Response, free_port
 from qdrant_client import QdrantClient
+from qdrant_client.http.exceptions import ResponseHandlingException
 
 from moviefinder import MovieFinder, Settings
 from moviefinder.catalog.film import Film
 from moviefinder.errors import CatalogError
 from moviefinder.indexing.writing import update_index
 from moviefinder.search import store_server
+from moviefinder.search.places import new_collection
 from moviefinder.search.store import NO_FILTERS, Filters, Point, Vectors, open_store
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*[Ll]ocal", "ignore:Payload indexes")
@@ -40,7 +42,7 @@ def local_mode(monkeypatch):
     return client
 
 
-@pytest.fixture(params=["edge", "local mode", "server"])
+@pytest.fixture(params=["edge", "local mode", "server", "documentdb", "real documentdb"])
 def open_filled(request, tmp_path):
     url = {"edge": None, "local mode": "http://127.0.0.1:1"}.get(request.param)
     if request.param == "local mode":
@@ -48,12 +50,16 @@ def open_filled(request, tmp_path):
     if request.param == "server" and not (url := os.environ.get("TEST_QDRANT_URL")):
         pytest.skip("needs a Qdrant server; name it in TEST_QDRANT_URL")
 
-    def fill(**options):
-        arguments = (
-            Settings(qdrant={"url": url, **options}).qdrant,
-            tmp_path,
-            f"t{uuid.uuid4().hex}",
-        )
+    address = request.getfixturevalue("cluster").url if request.param == "documentdb" else None
+    if request.param == "real documentdb" and not (
+        address := os.environ.get("TEST_DOCUMENTDB_URL")
+    ):
+        pytest.skip("needs a DocumentDB cluster; name it in TEST_DOCUMENTDB_URL")
+
+    def fill(documentdb=None, **options):
+        cluster = {"connection_string": address, "num_lists": 1, **(documentdb or {})}
+        settings = Settings(qdrant={"url": url, **options}, documentdb=cluster)
+        arguments = (settings, tmp_path, new_collection(settings, None, f"t{uuid.uuid4().hex}"))
         store = open_store(*arguments)
         store.create(32)
         store.upsert([point(row) for row in range(300)])
@@ -71,8 +77,17 @@ def open_filled(request, tmp_path):
     "options",
     [
         {},
-        {"metric": "cosine", "index": "hnsw", "m": 8},
-        {"metric": "euclid", "quantization": "none"},
+        {
+            "metric": "cosine",
+            "index": "hnsw",
+            "m": 8,
+            "documentdb": {"index": "hnsw", "similarity": "IP"},
+        },
+        {
+            "metric": "euclid",
+            "quantization": "none",
+            "documentdb": {"index": "diskann", "similarity": "L2"},
+        },
     ],
 )
 def test_both_searches_give_the_nearest_first(open_filled, options):
@@ -120,7 +135,7 @@ def test_the_whole_product_runs_on_a_server_and_leaves_no_collection(local_mode,
 def test_a_server_is_sent_the_settings_and_its_refusal_hides_the_key(serve, tmp_path):
     server = serve(lambda request: Response({"status": {"error": "bad s3cret"}}, 401))
     options = {"api_key": "s3cret", "shards": 3, "replicas": 2, "index": "hnsw", "ef_construct": 77}
-    store = open_store(Settings(qdrant={"url": server.url, **options}).qdrant, tmp_path, "films")
+    store = open_store(Settings(qdrant={"url": server.url, **options}), tmp_path, "films")
     with pytest.raises(CatalogError, match="QDRANT_API_KEY") as raised:
         store.create(32)
     sent = server.requests[0].json
@@ -132,4 +147,13 @@ def test_a_server_is_sent_the_settings_and_its_refusal_hides_the_key(serve, tmp_
 def test_a_server_that_is_down_is_named(tmp_path):
     settings = Settings(qdrant={"url": f"http://127.0.0.1:{free_port()}"})
     with pytest.raises(CatalogError, match="Check QDRANT_URL"):
-        open_store(settings.qdrant, tmp_path, "films").count()
+        open_store(settings, tmp_path, "films").count()
+
+
+def test_an_address_with_no_port_is_told_which_was_tried(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise ResponseHandlingException(ConnectionError())
+
+    monkeypatch.setattr(QdrantClient, "count", refuse)
+    with pytest.raises(CatalogError, match=r"6333 is used.*:443"):
+        open_store(Settings(qdrant={"url": "https://127.0.0.1"}), tmp_path, "films").count()

@@ -7,7 +7,11 @@ from moviefinder.infra.model_endpoints import StageName
 from moviefinder.llm.opinion import Opinion, opinion_of
 from moviefinder.llm.plan import Plan
 from moviefinder.llm.usage import Usage
-from moviefinder.search.engine import Query
+from moviefinder.nodes.binding import emit
+from moviefinder.replies import finding
+from moviefinder.search.candidates import best_films
+from moviefinder.search.engine import Query, Ranking
+from moviefinder.search.guesses import unverified
 from moviefinder.services import Services
 from moviefinder.state import State, memory_of, spent
 from moviefinder.titles.matcher import TitleMatcher
@@ -38,8 +42,17 @@ def plan(state: State, services: Services) -> State:
     known = earlier.get("translations", {})
     made = Plan(translations={clue: known[clue] for clue in clues if clue in known})
     recaller, planner = stages["recall"], stages["planner"]
-    guessing = recaller and in_background(lambda: _recall(recaller, memory, services, usage))
-    if earlier.get("call") and clues == state["clues"]:
+    is_same, guessing = clues == state["clues"], None
+    guessed = earlier.get("recalled", Opinion(chances={}, trust=0))
+    if is_same and guessed["chances"].keys() - {*memory["rejected"], *memory["passed"]}:
+        made["recalled"] = guessed  # Its guesses for these clues are not used up.
+    elif recaller:
+        keyless = services.engine.search(Query("\n".join(clues), rejected=memory["rejected"]))
+        guessing = in_background(lambda: _recall(recaller, keyless, memory, services, usage))
+        limits = (services.settings.conversation.candidates_per_turn, services.confidence_threshold)
+        if found := [film.label for film, _ in best_films(services.engine, keyless, *limits)]:
+            emit({"type": "stage", "stage": "plan", "detail": finding.so_far(found)})
+    if earlier.get("call") and is_same:
         made["call"] = earlier["call"]
     elif planner:
         made["call"], made["translations"] = plan_search(planner, clues, made["translations"])
@@ -48,19 +61,25 @@ def plan(state: State, services: Services) -> State:
     return {**spent(usage), "plan": made}
 
 
-def _recall(stage: "Stage", memory: Memory, services: Services, usage: Usage) -> Opinion:
+def _recall(
+    stage: "Stage", keyless: Ranking, memory: Memory, services: Services, usage: Usage
+) -> Opinion:
     from moviefinder.llm.recall import recall
 
     engine, advanced = services.engine, services.settings.advanced
     # The far end of the search: films that change with the clues, and are not the answer.
-    rows = engine.search(Query("\n".join(memory["clues"]))).rows[-advanced.quiz.pool :]
-    pool = [engine.index.catalog.at(row) for row in rows]
+    pool = [engine.index.catalog.at(row) for row in keyless.rows[-advanced.quiz.pool :]]
     rejected = filter(None, map(engine.index.catalog.get, memory["rejected"]))
     ruled_out = [film.label for film in rejected]
     guesses, trust = recall(stage, memory["clues"], ruled_out, pool, advanced)
     gone = {*memory["rejected"], *memory["passed"]}
     matcher = services.judged_matcher(usage)
     films = [_resolve(guess.title, guess.year, matcher, services, trust > 0) for guess in guesses]
+    usage.notices += [
+        unverified(guess.title, guess.year)
+        for film, guess in zip(films, guesses, strict=True)
+        if not film and guess.chance * trust >= advanced.guesses.likely
+    ][:1]
     picks = [
         (film.film_id, guess.chance)
         for film, guess in zip(films, guesses, strict=True)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from moviefinder.catalog.film import Film
 from moviefinder.catalog.genres import GENRES
 from moviefinder.catalog.origins import ORIGINS
+from moviefinder.catalog.written import note_on
 from moviefinder.search.analysis import Vocabulary
 
 Floats = NDArray[np.float32]
@@ -60,14 +61,14 @@ def traits_of(film: Film) -> list[int]:
     ]
 
 
-def _field_texts(film: Film) -> tuple[str, str, str, str]:
+def _field_texts(film: Film, notes: bool) -> tuple[str, str, str, str]:
     decade = [f"{film.year // 10}0s"] if film.year else []
     about = {*film.genres, *film.tags, *film.countries[:2], main_language(film) or "", *decade}
     return (
         film.title,
         ", ".join((*film.directors, *film.cast)),
         ", ".join((*sorted(about), *film.other_titles[:3], film.lead)),
-        f"{film.plot}\n{film.synopsis}",
+        f"{note_on(film) * notes}\n{film.plot}\n{film.synopsis}",
     )
 
 
@@ -103,10 +104,10 @@ class Documents(Arrays):
     """Whether it is a starter film or the user's own, and so likely to be looked for."""
 
     @classmethod
-    def of(cls, films: Iterable[Film], vocabulary: Vocabulary) -> Self:
+    def of(cls, films: Iterable[Film], vocabulary: Vocabulary, notes: bool = True) -> Self:
         terms, bounds, traits, facts = array("i"), array("q"), array("b"), array("f")
         for film in films:
-            for text in _field_texts(film):
+            for text in _field_texts(film, notes):
                 bounds.append(len(terms))
                 terms.extend(vocabulary.terms(text)[:_MAX_PLOT_TERMS])
             bounds.append(len(terms))

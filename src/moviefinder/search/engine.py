@@ -16,7 +16,7 @@ from moviefinder.search.points import query_vectors
 from moviefinder.search.profiles import FAME
 from moviefinder.search.questions import Answer, answer_shift, denial_shift
 from moviefinder.search.reading import Reading, log_total, read, unit
-from moviefinder.search.store import NO_FILTERS, Filters
+from moviefinder.search.store import NO_FILTERS, DenseUnavailable, Filters
 from moviefinder.settings import Settings
 
 FOREIGN_NOTICE = (
@@ -126,7 +126,13 @@ class Engine:
                 notices.append(f"{error} The search used keywords alone.")
                 vector = None
         vectors = query_vectors(self._ranker, reading, vector)
-        return self.index.store.search(vectors, limit, query.filters)
+        try:
+            return self.index.store.search(vectors, limit, query.filters)
+        except DenseUnavailable as error:
+            DEGRADED.labels("store").inc()
+            notices.append(f"{error} The search used keywords alone.")
+            keywords = query_vectors(self._ranker, reading, None)
+            return self.index.store.search(keywords, limit, query.filters)
 
     def _encoder_bonus(self, dense: list[int], rows: Ints) -> Floats:
         """The ranker reads the static vectors only, so another encoder's order counts here."""

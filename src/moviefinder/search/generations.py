@@ -11,11 +11,14 @@ from pathlib import Path
 from typing import Self
 
 from moviefinder.errors import CatalogError
+from moviefinder.infra.progress import SILENT, Progress
 from moviefinder.search.encoders import encoder_identity
+from moviefinder.search.places import SERVER, metric_of, store_of, wanted_store
 from moviefinder.search.store import open_store
 from moviefinder.settings import Settings
 
 FORMAT_VERSION = 1
+_PAUSES = (0.05, 0.2, 1)
 REBUILD = "Run `moviefinder setup` to rebuild it."
 
 
@@ -28,7 +31,7 @@ class Manifest:
     encoder: str
     metric: str
     collection: str
-    """The collection on a Qdrant server; empty for Qdrant Edge."""
+    """Where the vectors are, as `places` writes it; empty for Qdrant Edge."""
     format: int = FORMAT_VERSION
 
     def save(self, folder: Path) -> None:
@@ -48,11 +51,10 @@ class Manifest:
         )
 
     def check_against(self, settings: Settings) -> None:
-        stores = ("Qdrant Edge", "a Qdrant server")
         for what, built, wanted in (
             ("encoder", self.encoder, encoder_identity(settings)),
-            ("metric", self.metric, settings.qdrant.metric),
-            ("store", stores[bool(self.collection)], stores[bool(settings.qdrant.url)]),
+            ("store", store_of(self.collection), wanted_store(settings, self.collection)),
+            ("metric", self.metric, metric_of(settings, self.collection)),
         ):
             if built != wanted:
                 raise CatalogError(
@@ -75,15 +77,27 @@ def current_folder(settings: Settings) -> Path | None:
     return root / name
 
 
+def built_collection(settings: Settings) -> str | None:
+    """That of the index in use, if there is one."""
+    with suppress(CatalogError):
+        if folder := current_folder(settings):
+            return Manifest.load(folder).collection
+    return None
+
+
 @contextmanager
-def build_lock(settings: Settings) -> Iterator[None]:
+def build_lock(settings: Settings, progress: Progress = SILENT) -> Iterator[None]:
     """Lets one thread of one process change the index at a time. Re-entrant."""
-    from filelock import FileLock
+    from filelock import FileLock, Timeout
 
     try:
         settings.home.mkdir(parents=True, exist_ok=True)
         lock = FileLock(settings.home / "build.lock", is_singleton=True)
-        lock.acquire()
+        try:
+            lock.acquire(timeout=1)
+        except Timeout:
+            progress.warn(f"Waiting for another setup, add, remove or refresh in {settings.home}.")
+            lock.acquire()
     except OSError as error:
         raise _unwritable(settings, error) from error
     try:
@@ -93,12 +107,18 @@ def build_lock(settings: Settings) -> Iterator[None]:
 
 
 @contextmanager
-def new_generation(settings: Settings) -> Iterator[Path]:
+def new_generation(settings: Settings, size: int = 0) -> Iterator[Path]:
     """A folder to fill. It becomes the index only if the block ends well."""
     with build_lock(settings):
         folder = _root(settings) / f"gen-{time.time_ns()}"
         try:
             _sweep(settings)
+            # The store maps its files, so a full disk would kill the process without a word.
+            if (free := shutil.disk_usage(settings.home).free) < size:
+                raise CatalogError(
+                    f"The disk of {settings.home} has {free // 10**6:,} MB free, and the index "
+                    f"needs {size // 10**6:,} MB. Make room, or set MOVIEFINDER_HOME elsewhere."
+                )
             folder.mkdir(parents=True)
             yield folder
             _publish(folder)
@@ -117,7 +137,8 @@ def drop_index(settings: Settings) -> bool:
             _destroy(settings, collection)
         try:
             (_root(settings) / "CURRENT").unlink(missing_ok=True)
-            shutil.rmtree(_root(settings))
+            # Windows keeps files that another process has open; the next build clears them.
+            shutil.rmtree(_root(settings), ignore_errors=os.name == "nt")
         except OSError as error:
             raise _unwritable(settings, error) from error
     return True
@@ -141,6 +162,11 @@ def _publish(folder: Path) -> None:
         if path.is_file():
             with path.open("rb+") as file:
                 os.fsync(file.fileno())
+    for pause in _PAUSES:  # Windows refuses for as long as a reader has the file open.
+        with suppress(PermissionError):
+            draft.replace(folder.with_name("CURRENT"))
+            return
+        time.sleep(pause)
     draft.replace(folder.with_name("CURRENT"))
 
 
@@ -164,8 +190,8 @@ def _collections(folders: Iterable[Path]) -> set[str]:
 
 
 def _destroy(settings: Settings, collection: str) -> None:
-    if settings.qdrant.url:
-        store = open_store(settings.qdrant, _root(settings), collection)
+    if settings.qdrant.url or store_of(collection) != SERVER:
+        store = open_store(settings, _root(settings), collection)
         try:
             store.destroy()
         finally:

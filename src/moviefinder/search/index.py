@@ -50,7 +50,7 @@ class Index:
             if not settings.catalog.include_adult:
                 self.showable &= ~self.ranker.documents.adult
             self.store: Searchable = opened.enter_context(
-                closing(open_store(settings.qdrant, folder, self.manifest.collection))
+                closing(open_store(settings, folder, self.manifest.collection))
             )
             if not self.manifest.collection and self.store.count() != self.manifest.films:
                 raise CatalogError(f"The index in {folder} has lost films. {REBUILD}")

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from moviefinder.catalog.film import Film
+from moviefinder.catalog.written import note_on
 from moviefinder.language.text import sentences, shorten
 from moviefinder.search.analysis import stems, words
 from moviefinder.search.reading import Reading
 from moviefinder.search.weights import Weights
 from moviefinder.settings.advanced import PassageTuning
 
+NOTE_LABEL = "Model-written note: "
 Cover = dict[int, float]
 """By place in the description, the weight that a text matches."""
 
@@ -87,7 +89,10 @@ class TextScorer:
         if held_back:
             chosen = _covering(covers[:ending], count, self._tuning.further_share)
         shown = [shorten(lines[number], self._tuning.sentence_chars) for number in sorted(chosen)]
-        tokens = " ".join(shown).replace("-", " ").split()
+        best = max((sum(covers[number].values()) for number in chosen), default=0)
+        if count and (remembered := self._remembered(film, best, spoilers)):
+            shown = [*shown[: count - 1], NOTE_LABEL + remembered]
+        tokens = " ".join(shown).replace(NOTE_LABEL, "").replace("-", " ").split()
         terms = self._vocabulary.rough_terms(" ".join(tokens))
         matched = {
             words(token)[0]
@@ -95,6 +100,17 @@ class TextScorer:
             if term in self._matches and self._matches[term][1] >= self._telling
         }
         return Evidence(shown, sorted(matched), held_back)
+
+    def _remembered(self, film: Film, to_beat: float, spoilers: bool) -> str:
+        """The piece of the film's viewer note that matches better than its plot does, if any."""
+        lines = sentences(note_on(film))
+        if not spoilers:  # A note keeps its ending for last, but may have a twist before that.
+            lines = lines[: len(lines) - max(1, round(self._tuning.ending_share * len(lines)))]
+        gains = [sum(self._cover(self._vocabulary.rough_terms(line)).values()) for line in lines]
+        best = max(gains, default=0)
+        return (
+            shorten(lines[gains.index(best)], self._tuning.sentence_chars) if best > to_beat else ""
+        )
 
     def _cover(self, terms: Iterable[int]) -> Cover:
         return dict(

@@ -45,7 +45,7 @@ class Profiles(Arrays):
         ratings = np.maximum(documents.ratings[:, 1], _ASSUMED_RATINGS * assumed)
         size = vectors.shape[1]
         columns = (
-            np.log1p(np.maximum(asked[:, 0], _ASSUMED_ASKED * assumed)),
+            np.log1p(np.maximum(asked[:, 0], _ASSUMED_ASKED * (assumed > 0))),
             np.log1p(asked[:, 1]),
             np.log1p(ratings) / 3,
             vectors @ weights.appeal[:size] + appeal_facts(documents) @ weights.appeal[size:],

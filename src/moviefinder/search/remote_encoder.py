@@ -99,20 +99,22 @@ class RemoteEncoder:
 
 
 def _connect(settings: Settings) -> openai.OpenAI:
-    llm = settings.llm
+    llm, own_key = settings.llm, settings.encoder.api_key
     if settings.encoder.backend == "azure":
-        return Azure(llm.azure_endpoint, llm.azure_api_key).client(llm.azure_api_version)
-    url = settings.encoder.base_url or llm.base_url or OPENAI_URL
-    if url == OPENAI_URL and not llm.api_key:
-        raise ConfigError("encoder.backend is openai, which needs a key. Set OPENAI_API_KEY.")
-    return openai_client(url, llm.api_key)
+        return Azure(llm.azure_endpoint, own_key or llm.azure_api_key).client(llm.azure_api_version)
+    usual = llm.base_url or OPENAI_URL
+    url = settings.encoder.base_url or usual
+    key = own_key or (llm.api_key if url == usual else None)  # A key is for one address alone.
+    if url == OPENAI_URL and not key:
+        name = "OPENAI_API_KEY" if url == usual else "encoder.api_key"
+        raise ConfigError(f"encoder.backend is openai, which needs a key. Set {name}.")
+    return openai_client(url, key)
 
 
 def _problem(error: Exception) -> str:
     if isinstance(error, openai.APIStatusError):
         advice = {
-            401: "Check the API key",
-            403: "Check the API key",
+            **dict.fromkeys((401, 403), "Check the API key, or set encoder.api_key"),
             404: "Check encoder.model and the address",
             429: "Its rate limit or quota is used up; `moviefinder setup` resumes where it stopped",
         }

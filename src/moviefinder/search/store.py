@@ -1,16 +1,20 @@
-"""What the search needs of Qdrant, whether in process or on a server."""
+"""What the search needs of a vector store."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from filelock import FileLock
+
 from moviefinder.catalog.film import Film
 from moviefinder.catalog.genres import GENRES, genres_of
 from moviefinder.catalog.origins import ORIGINS, standard_name
-from moviefinder.errors import InputError
+from moviefinder.errors import CatalogError, InputError
 from moviefinder.search.documents import LANGUAGE_GROUPS, Floats, Ints, main_language
-from moviefinder.settings.sections import QdrantSettings
+from moviefinder.search.places import DOCUMENTDB, SERVER, ClusterPart, store_of
+from moviefinder.settings import Settings
 
 
 class Vectors(NamedTuple):
@@ -107,11 +111,29 @@ class VectorStore(Searchable, Protocol):
     def close(self) -> None: ...
 
 
-def open_store(settings: QdrantSettings, folder: Path, collection: str) -> VectorStore:
-    if settings.url:
+class DenseUnavailable(CatalogError):
+    """The store could still search by the sparse vector alone."""
+
+
+def open_store(settings: Settings, folder: Path, collection: str) -> VectorStore:
+    if store_of(collection) == SERVER:
         from moviefinder.search.store_server import ServerStore
 
-        return ServerStore.connect(settings, collection)
+        return ServerStore.connect(settings.qdrant, collection)
+    if store_of(collection) == DOCUMENTDB:
+        try:
+            from moviefinder.search.store_documentdb import DocumentDbStore
+        except ImportError:
+            raise CatalogError(
+                "DocumentDB needs the documentdb extra. Install moviefinder with it, or set "
+                "documentdb.enabled to false."
+            ) from None
+        return DocumentDbStore(settings, folder / "qdrant", ClusterPart.named(collection))
     from moviefinder.search.store_edge import EdgeStore
 
-    return EdgeStore(settings, folder / "qdrant")
+    return EdgeStore(settings.qdrant, folder / "qdrant")
+
+
+def shard_lock(generation: Path) -> AbstractContextManager[object]:
+    """Qdrant Edge rewrites files as it opens and closes a shard, even one that it only reads."""
+    return FileLock(generation.with_name("shard.lock"), is_singleton=True)

@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 import qdrant_edge as edge
 
 from moviefinder.errors import CatalogError
-from moviefinder.search.store import PAYLOAD_KINDS, Filters, Point, Vectors
+from moviefinder.search.store import PAYLOAD_KINDS, Filters, Point, Vectors, shard_lock
 from moviefinder.settings.sections import QdrantSettings
 
 
@@ -92,14 +92,20 @@ class EdgeStore:
     def close(self) -> None:
         if self._opened:
             shard, self._opened = self._opened, None
-            with self._translated():
+            with self._translated(), self._turn():
                 shard.close()
 
     @property
     def _shard(self) -> edge.EdgeShard:
         with self._lock:
-            self._opened = self._opened or edge.EdgeShard.load(str(self._folder))
+            if not self._opened:
+                with self._turn():
+                    self._opened = edge.EdgeShard.load(str(self._folder))
             return self._opened
+
+    def _turn(self) -> AbstractContextManager[object]:
+        """A shard whose folder is gone has nobody to race with."""
+        return shard_lock(self._folder.parent) if self._folder.exists() else nullcontext()
 
     @contextmanager
     def _translated(self) -> Iterator[None]:

@@ -112,6 +112,7 @@ class ServerStore:
         except (ApiException, QdrantException, ValueError, AssertionError) as error:
             UPSTREAM_ERRORS.labels("qdrant").inc()
             status = error.status_code if isinstance(error, UnexpectedResponse) else None
+            address = urlsplit(self._settings.url or "")
             if status in (401, 403):
                 problem = "refused the key. Check QDRANT_API_KEY"
             elif status == 404:
@@ -119,9 +120,10 @@ class ServerStore:
             else:
                 cause = f"HTTP {status}" if status else "no answer"
                 problem = f"failed ({cause}). Check QDRANT_URL and that the server is running"
-            host = urlsplit(self._settings.url or "").hostname
+                if not status and not address.port:
+                    problem += ". With no port in the address 6333 is used; behind a proxy add :443"
             # The cause is dropped because a server's reply may quote the key.
-            raise CatalogError(f"The Qdrant server {host} {problem}.") from None
+            raise CatalogError(f"The Qdrant server {address.hostname} {problem}.") from None
 
 
 def _sparse(vectors: Vectors) -> models.SparseVector:

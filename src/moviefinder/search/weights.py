@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from collections.abc import Sized
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
@@ -99,12 +100,26 @@ class Weights:
                 arrays = {**first, **second}
             if arrays.pop("format") != FORMAT_VERSION:
                 raise ValueError("another version of moviefinder wrote them")
-            return cls(**arrays)
+            weights = cls(**arrays)
+            weights._check_shapes()
+            return weights
         except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
             raise ConfigError(
                 f"Cannot read the weights in {folder}: {error}. "
                 "Set encoder.weights to a folder that scripts/train wrote, or to null."
             ) from error
+
+    def _check_shapes(self) -> None:
+        gains = (self.query_gain, self.film_gain, self.term_weight, self.idf, self.lower_case)
+        by_term: tuple[Sized, ...] = (self.table, self.neighbours, self.closeness, *gains)
+        sizes = (
+            {len(self.vocabulary) + 1, *(len(each) for each in by_term)},
+            {self.ranker_input.shape[-1] + 1, len(self.ranker_hidden)},
+            {len(self.ranker_input) - 1 + self.ranker_hidden.shape[-1], len(self.ranker_output)},
+            {len(self.asked_counts) + 1, len(self.recalled_bounds)},
+        )
+        if self.table.ndim != 2 or any(len(each) > 1 for each in sizes):
+            raise ValueError("their arrays have the wrong shapes")
 
     def unpack(self, folder: Path) -> None:
         """Write the form that an index keeps, which opens without being read."""
