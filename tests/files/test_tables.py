@@ -33,6 +33,8 @@ def test_any_file_is_read_or_refused_by_name(header, pieces):
     file = File("odd.csv", (header + "".join(pieces)).encode())
     for read in (read_export, read_films, read_items):
         try:
-            assert read(file, LIMITS) is not None
+            assert (
+                read((file.name, file.content) if read is read_items else file, LIMITS) is not None
+            )
         except InputError as error:
             assert "odd.csv" in str(error)

@@ -52,11 +52,21 @@ def test_movielens_can_be_left_out(mirror):
         assert titles(finder, WALRUS)[0] == "The Walrus Keeper"
     assert report["coverage"]["rating"] == 0
     assert not list(finder.settings.home.glob("downloads/movielens*"))
+    assert not list(finder.settings.home.glob("downloads/credits*"))
+
+
+def test_an_index_with_the_first_editions_facts_says_once_that_setup_would_help(finder, mirror):
+    finder.setup(mirror=mirror)
+    [stamp] = finder.settings.home.glob("index/*/facts-*")
+    stamp.unlink()
+    assert "for better genres" in finder.search(WALRUS).notices[0]
+    with MovieFinder() as later:
+        assert later.search(WALRUS).notices == []
 
 
 def test_pornography_is_shown_only_when_allowed(finder, mirror):
     finder.setup(mirror=mirror)
-    assert "Velvet Plumbers" not in titles(finder, "Velvet Plumbers", limit=1000, threshold=0)
+    assert titles(finder, "Velvet Plumbers", limit=1000, threshold=0).count("Velvet Plumbers") == 1
     with MovieFinder(Settings(catalog={"include_adult": True})) as allowed:
         assert titles(allowed, "Velvet Plumbers")[0] == "Velvet Plumbers"
 

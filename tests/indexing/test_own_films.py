@@ -1,9 +1,14 @@
 import io
 import json
+import random
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from unittest.mock import Mock
 
 import openpyxl
 import pytest
+from waiting import eventually
 
 from moviefinder import MovieFinder
 from moviefinder.catalog.film import Film
@@ -13,6 +18,9 @@ from moviefinder.indexing import own_films
 from moviefinder.indexing.film_files import read_films
 from moviefinder.indexing.full_build import open_index, set_up
 from moviefinder.indexing.own_films import OwnFilms, with_own_films
+from moviefinder.indexing.own_store import OwnStore
+from moviefinder.search.generations import build_lock
+from moviefinder.search.weights import SHIPPED, Weights
 from moviefinder.settings import Settings
 
 PLOT = "A lighthouse keeper teaches a glass walrus to play the accordion during a marmalade storm."
@@ -32,7 +40,7 @@ def named(settings, title):
 
 
 def read(content):
-    return read_films(File("films", content), Settings().imports)
+    return read_films(File("films", content), Settings().imports)[:2]
 
 
 def workbook(*rows):
@@ -154,3 +162,84 @@ def test_a_failed_index_update_leaves_nothing_added(settings, monkeypatch):
     with pytest.raises(CatalogError):
         OwnFilms(settings).add(upload(GLASS))
     assert OwnFilms(settings).list() == []
+
+
+def test_no_order_of_adding_and_removing_changes_a_catalogue_film(settings):
+    [original], mine, chance = named(settings, "Jaws"), OwnFilms(settings), random.Random(0)
+    twin = {"title": "Jaws", "year": 1975, "plot": PLOT}
+    rows = [
+        twin,
+        twin | {"director": "Ann Other"},
+        twin | {"plot": PLOT * 20},
+        twin | {"year": 1976},
+    ]
+    for row in [rows[0], None, rows[1], None, *chance.choices([*rows, None], k=10), None]:
+        if row:
+            mine.add(upload(row))
+        else:
+            mine.remove(everything=True)
+            assert named(settings, "Jaws") == [original]
+        assert original.film_id in [film.film_id for film in named(settings, "Jaws")]
+
+
+def test_an_add_that_dies_once_the_index_is_out_can_be_removed(settings, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(OwnStore, "_write", Mock(side_effect=KeyboardInterrupt))
+        OwnFilms(settings).add(upload(GLASS))
+    assert [film.title for film in OwnFilms(settings).remove("Glass Tide")] == ["Glass Tide"]
+    assert named(settings, "Glass Tide") == []
+
+
+def test_a_remake_told_in_a_line_is_not_the_old_film(settings):
+    [original] = named(settings, "Jaws")
+    assert (
+        not OwnFilms(settings)
+        .add(upload({"title": "Jaws", "year": 2030, "plot": original.plot[:300]}))
+        .in_catalog
+    )
+
+
+def test_public_tables_are_read_and_their_series_reported(settings):
+    text = "Series_Title,type,Released_Year,Overview,Star1,Star2,listed_in,Gross\n"
+    text += f"Glass Tide,Movie,2004,{PLOT},Bo Day,Cy Fox,Dramas,9\nUp,TV Show,2009,{PLOT},,,,\n"
+    report = OwnFilms(settings).add(("top.csv", text.encode()))
+    [film] = named(settings, "Glass Tide")
+    assert (film.year, film.cast, film.genres) == (2004, ("Bo Day", "Cy Fox"), ("drama",))
+    assert "TV Show" in report.bad[0].reason
+    assert report.notes[0].endswith("Gross.")
+
+
+def test_a_waiting_add_says_what_it_waits_for(settings):
+    progress = Mock()
+    with ThreadPoolExecutor() as pool, build_lock(settings):
+        adding = pool.submit(OwnFilms(settings).add, upload(GLASS), progress)
+        eventually(lambda: progress.warn.called)
+    assert adding.result().added == 1
+    assert "Waiting for another setup" in progress.warn.call_args[0][0]
+
+
+def test_a_build_checks_for_room_first(settings, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: Mock(free=10**6))
+    with pytest.raises(CatalogError, match="has 1 MB free"):
+        set_up(settings, starter=True)
+    assert len([*settings.home.glob("index/gen-*")]) == 1
+
+
+@pytest.mark.parametrize("store", ["conversations", "tastes", "own films"])
+def test_doctor_finds_a_damaged_store(settings, store):
+    with MovieFinder() as finder:
+        finder.conversation().send("I loved Alien")
+        finder.own_films.add(upload(GLASS))
+    with (settings.home / f"{store.replace(' ', '_')}.sqlite").open("r+b") as file:
+        file.seek(-4096, 2)
+        file.write(b"\xff" * 4096)
+    with MovieFinder() as finder:
+        [failed] = [check for check in finder.doctor() if not check["ok"]]
+    assert (failed["name"], "restore it" in failed["detail"]) == (store, True)
+
+
+def test_doctor_finds_weights_of_the_wrong_shape(settings, tmp_path):
+    weights = Weights.load(SHIPPED)
+    replace(weights, table=weights.table[:9]).save(tmp_path)
+    with MovieFinder(Settings(encoder={"weights": tmp_path})) as finder:
+        assert "wrong shapes" in finder.doctor()[1]["detail"]

@@ -185,3 +185,8 @@ def test_probes_and_metrics(api, home):
     assert (unready.status_code, down.status_code) == (503, 503)
     assert "moviefinder setup" in unready.json()["message"]
     assert down.json()["error"] == "Vector database unavailable"
+
+
+def test_a_long_search_goes_by_post_with_guesses(api):
+    body = {"q": f"{VAGUE} {'лодка ' * 1500}", "guesses": [{"title": "Jaws", "chance": 0.9}]}
+    assert api.json("POST", "search", json=body)[0]["title"] == "Jaws"

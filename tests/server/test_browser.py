@@ -362,6 +362,17 @@ def test_a_dropped_file_is_imported(visit):
     page.dispatch_event("body", "drop", {"dataTransfer": dragged})
     expect(page.locator("#report")).to_contain_text("found 2 films in 3 rows")
     expect(page.locator("#marked [data-kind=seen][aria-pressed=true]")).to_have_count(2)
+    page.get_by_label("Show only").select_option("unmatched")
+    page.locator("#marked").get_by_role("button", name="Correct Zyxqw Vvv").click()
+    page.get_by_label("The right film for Zyxqw Vvv").fill("Titanic")
+    page.keyboard.press("Enter")
+    expect(page.locator("#tally")).to_have_text("0 of 3 films")
+    page.get_by_label("Show only").select_option("")
+    page.get_by_label("Search your films").fill("tita")
+    expect(page.locator("#marked li")).to_have_count(1)
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Export").click()
+    assert "Titanic" in saved.value.path().read_text("utf-8")
 
 
 def test_one_click_builds_the_catalogue_and_its_progress_stays_in_view(

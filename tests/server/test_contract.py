@@ -55,6 +55,9 @@ def test_every_operation_keeps_to_the_spec(api):
                 case.path_parameters = {name: real[name] for name in case.path_parameters or {}}
                 if isinstance(case.body, dict) and "film" in case.body:
                     case.body["film"] = film_id
+                    if "title" in case.body:
+                        api.json("POST", "history", content=b"Glass Tide")
+                        case.body["title"] = "Glass Tide"
             run(case)
 
         fuzz()

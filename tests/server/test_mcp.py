@@ -32,6 +32,9 @@ def test_every_tool_through_the_sdks_client_over_stdio(finder, home):
 
         [jaws] = (await call("find_film", description=SHARK, limit=1))["results"]
         assert jaws["title"] == "Jaws"
+        guessed = {"description": "men at sea", "guesses": [{"title": "Jaws", "chance": 0.9}]}
+        [first, *_] = (await call("find_film", **guessed, limit=None, spoilers=None))["results"]
+        assert first["title"] == "Jaws"
         assert await call("get_film", film_id=jaws["film_id"]) == finder.film(jaws["film_id"])
         passages = finder.retrieval_tool.invoke({"query": SHARK})
         assert await call("retrieval_tool", query=SHARK) == passages

@@ -50,7 +50,7 @@ def open_history(open_matcher):
     def open_one(films=FILMS, user="local", **overrides):
         matcher = open_matcher(films, **overrides)
         stores.append(Tastes(matcher.settings))
-        return History(stores[-1], matcher, matcher.settings, user)
+        return History(stores[-1], lambda: matcher, matcher.settings, user)
 
     yield open_one
     for store in stores:
@@ -182,7 +182,7 @@ SAVED_AS = {
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_a_file_reads_the_same_however_it_was_saved(history, form):
     report = history.import_file(("ratings", SAVED_AS[form]))
-    assert (listed(history), report.bad, report.notes) == (RATED, (), ())
+    assert (listed(history), report.bad, len(report.notes)) == (RATED, (), form == "cp1252")
 
 
 def test_broken_rows_and_ambiguous_dates_are_reported_and_the_rest_kept(history):
@@ -283,6 +283,6 @@ def test_a_failure_while_saving_leaves_nothing(history, tastes):
 
 
 def test_a_row_is_not_taken_for_a_missing_header(history):
-    rows = b"Const,Title Type,Year\ntt0133093,Movie,1999\ntt0078748,Movie,1979\n"
+    rows = b"Key,Title Type,Year\n133093,Movie,1999\n78748,Movie,1979\n"
     with pytest.raises(InputError, match="no column of titles"):
         history.import_file(("ratings.csv", rows))

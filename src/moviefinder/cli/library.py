@@ -21,6 +21,11 @@ from moviefinder.errors import InputError
 history_app = typer.Typer(help="See and change your viewing history.", no_args_is_help=True)
 
 
+Encoding = Annotated[
+    str | None, typer.Option(help="Such as cp1251, if it is not UTF-8, UTF-16 or Windows-1252.")
+]
+
+
 class Mark(StrEnum):
     seen = "seen"
     liked = "liked"
@@ -30,21 +35,26 @@ class Mark(StrEnum):
 
 def import_history(
     context: typer.Context,
-    file: Annotated[Path, typer.Argument(help="A Letterboxd or IMDb export, or a list of titles.")],
+    file: Annotated[Path, typer.Argument(help="A service's export, or a list of titles.")],
     mark: Annotated[
         Mark | None, typer.Option("--as", help="Mark every film in the file so.")
     ] = None,
+    encoding: Encoding = None,
+    profile: Annotated[str | None, typer.Option(help="Whose rows, in Netflix's data.")] = None,
     user: UserOption = "local",
     as_json: JsonOption = False,
 ) -> None:
     """Read the films you have seen, rated or want to see."""
-    report = open_finder(context).history(user).import_file(file, mark.value if mark else None)
+    history = open_finder(context).history(user)
+    report = history.import_file(
+        file, mark.value if mark else None, encoding=encoding, profile=profile
+    )
     if as_json:
         print_json(report.to_json())
     else:
         _show("Check these", report.guessed)
         _show("Television or other titles, left out", report.television)
-        _show("Not in the catalogue, kept for later", report.unmatched)
+        _show("Not matched, kept for later", report.unmatched)
         _show("Bad rows, left out", report.bad)
         for note in report.notes:
             say(note)
@@ -53,8 +63,6 @@ def import_history(
             say("Your history is unchanged.")
         elif report.guessed or report.unmatched:
             say("To change a match: moviefinder history correct TITLE FILM")
-    if len(report.bad) == report.rows:
-        raise typer.Exit(1)
 
 
 def add(
@@ -63,6 +71,7 @@ def add(
         Path | None, typer.Argument(help="CSV, xlsx, JSON or JSON Lines, with a title and a plot.")
     ] = None,
     show: Annotated[bool, typer.Option("--list", help="List the films you have added.")] = False,
+    encoding: Encoding = None,
     as_json: JsonOption = False,
 ) -> None:
     """Add films of your own to the catalogue, or update them."""
@@ -81,10 +90,12 @@ def add(
         lines = [f"{film.label}  [{film.film_id}; {source}]" for film, source in films]
         return say("\n".join(lines) or "You have added no films.")
     with progress_bars() as progress:
-        report = own_films.add(file, progress)
+        report = own_films.add(file, progress, encoding=encoding)
     if as_json:
         return print_json(report.to_json())
     _show("Rows left out", report.bad)
+    for note in report.notes:
+        say(note)
     say(f"Added {report.added}, updated {report.updated}, unchanged {report.unchanged}.")
     if report.in_catalog:
         say(f"The catalogue already had {report.in_catalog} of them; each stays one film.")

@@ -41,7 +41,9 @@ def show_reply(events: Iterable[dict[str, Any]]) -> None:
     with Live(spinner, console=console(), transient=True) as live:
         for event in events:
             if event["type"] == "stage":
-                spinner.update(text=_ACTIVITIES.get(event["stage"], ""))
+                spinner.update(
+                    text=Text(event.get("detail") or _ACTIVITIES.get(event["stage"], ""))
+                )
             elif event["type"] == "text":
                 written += event["text"]
                 # Only the end fits while it grows; the whole is printed once it is there.

@@ -14,7 +14,7 @@ import typer
 
 from moviefinder.cli.common import JsonOption, UserOption, open_finder, print_json, say, warn
 from moviefinder.errors import InputError
-from moviefinder.settings.decoding import decode_text
+from moviefinder.settings.decoding import decode
 
 if TYPE_CHECKING:
     from moviefinder.search.candidates import Candidates
@@ -44,7 +44,7 @@ def search(
         float | None, typer.Option(min=0, max=1, help="Leave out less likely films.")
     ] = None,
     batch: Annotated[
-        Path | None, typer.Option(help="JSON Lines of {id, text} to search, or - for the input.")
+        Path | None, typer.Option(help="JSON Lines of {id, text, guesses?}, or - for the input.")
     ] = None,
     year: Annotated[int | None, typer.Option(help="Only films of this year.")] = None,
     year_from: Annotated[int | None, typer.Option(help="Only films of this year or later.")] = None,
@@ -83,7 +83,7 @@ def search(
         warn(f"Note: {notice}")
 
 
-def _search_batch(path: Path, find: "Callable[[str], Candidates]") -> None:
+def _search_batch(path: Path, find: "Callable[..., Candidates]") -> None:
     """A bad line gets an `error` beside its empty results, and the others go on."""
     failures = 0
     for number, line in enumerate(_lines(path), 1):
@@ -94,7 +94,7 @@ def _search_batch(path: Path, find: "Callable[[str], Candidates]") -> None:
             row = json.loads(line)
             if not isinstance(row, dict) or not isinstance(row.get("text"), str):
                 raise InputError('It should look like {"id": 1, "text": "a description"}.')
-            result: dict[str, object] = {"results": find(row["text"])}
+            result: dict[str, object] = {"results": find(row["text"], guesses=row.get("guesses"))}
         except (InputError, ValueError, RecursionError) as error:
             problem = str(error) if isinstance(error, InputError) else "It is not valid JSON."
             warn(f"Line {number}: {problem}")
@@ -116,6 +116,6 @@ def _lines(path: Path) -> list[str]:
         ) from error
     if len(content) > _MAX_BATCH_BYTES:
         raise InputError(f"{path} is over {_MAX_BATCH_BYTES // 2**20} MB. Split it.")
-    if (text := decode_text(content)) is None:
+    if (decoded := decode(content)) is None:
         raise InputError(f"{path} is not plain text. Save it as JSON Lines in UTF-8.")
-    return re.split(r"\r\n?|\n", text)
+    return re.split(r"\r\n?|\n", decoded.text)

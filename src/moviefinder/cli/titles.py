@@ -38,7 +38,7 @@ def match(
             how = "exact" if found["match_type"] == "exact" else f"{found['confidence']:.0%} sure"
             say(f"{found['query']} -> {_label(film)}  [{film['film_id']}; {how}]")
         else:
-            say(f"{found['query']} -> no match")
+            say(f"{found['query']} -> {found.get('problem', 'no match')}")
         if others := ", ".join(map(_label, found["alternatives"])):
             say(f"  {'also' if film else 'nearest'}: {others}")
     return None

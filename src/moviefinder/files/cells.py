@@ -10,11 +10,18 @@ from moviefinder.titles.query import MAX_TITLE_CHARS
 
 TITLE_HEADINGS = (
     "title filmtitle movietitle primarytitle name filmname moviename film movie titel titre titulo "
-    "titolo originaltitle films movies titles"
+    "titolo titlename seriestitle tytul tittel otsikko baslik название タイトル 제목 originaltitle "
+    "films movies titles"
 )
-YEAR_HEADINGS = "year releaseyear yearofrelease startyear jahr annee ano anno releasedate released"
-IMDB_HEADINGS = "const imdbid tconst imdb imdburl imdblink"
+YEAR_HEADINGS = (
+    "year releaseyear releasedyear yearreleased yearofrelease titleyear startyear jahr annee ano "
+    "anno releasedate released"
+)
+IMDB_HEADINGS = "const imdbid tconst imdb imdburl imdblink imdbtitleid movieimdblink"
 
+TYPE_HEADINGS = "titletype type mediatype contenttype"
+
+_NOT_A_FILM = re.compile(r"serie|episod|season|game|podcast|^tv$|show")
 _BLANK = re.compile(r"(?:n/?a|#n/a|null|none|nan|unknown|tb[ad]|\\n|[-\u2013\u2014?]*)", re.I)
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})[-/.] ?(\d{4}|\d\d)(?!\d)")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
@@ -40,6 +47,10 @@ class Problem(NamedTuple):
 def filled(cell: str | None) -> str:
     """The cell, or nothing for a stand-in such as "n/a"."""
     return "" if not cell or _BLANK.fullmatch(cell) else cell
+
+
+def is_no_film(kind: str | None) -> bool:
+    return bool(_NOT_A_FILM.search(fold(kind or "")))
 
 
 def read_title(cell: str | None) -> str:

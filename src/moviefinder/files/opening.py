@@ -1,28 +1,40 @@
 """Open a user's file or ZIP, within the limits of the `imports` settings."""
 
+import codecs
 import io
 import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from moviefinder.errors import InputError
 from moviefinder.language.text import printable
-from moviefinder.settings.decoding import decode_text
+from moviefinder.settings.decoding import WINDOWS, Decoded, decode
 from moviefinder.settings.sections import ImportSettings
 
 _FENCE = re.compile(r"^```\w* *$", re.M)
 _MB = 1_000_000
-_MAX_MEMBERS = 5000
+_MAX_MEMBERS, _MAX_SQUEEZE = 5000, 60
+LINES_A_ROW = 20
+"""Even with cells of many lines, a file has on the whole no more."""
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
-class File(NamedTuple):
+class TooLarge(InputError):
+    """It refuses the whole archive, as no part of a history should be lost to a limit."""
+
+
+@dataclass(frozen=True)
+class File:
     name: str
     content: bytes
+    encoding: str | None = None
+    """As the user stated it."""
 
     @property
     def is_zip(self) -> bool:
@@ -33,18 +45,39 @@ class File(NamedTuple):
         return self.is_zip and b"xl/workbook.xml" in self.content
 
     def text(self) -> str:
-        text = decode_text(self.content)
-        if text is None or text.startswith(("%PDF", "{\\rtf")):
-            raise InputError(f"{self.name} is not plain text. Save it as CSV in UTF-8, or as xlsx.")
+        text = self._decoded.text
         # Text copied from a chat comes in a fence. The lines stay, to keep their numbers.
         return _FENCE.sub("", text) if text.lstrip().startswith("```") else text
+
+    def doubts(self, titles: Iterable[str]) -> list[str]:
+        """Any bytes can be read as Windows-1252, so the user is shown what came of them."""
+        if self.is_zip or self.encoding or self._decoded.encoding != WINDOWS:
+            return []
+        shown = next((f', with the title "{t[:80]}"' for t in titles if not t.isascii()), "")
+        return [
+            f"{self.name} was read as Windows-1252{shown}. If letters look wrong, give the file's "
+            "encoding, as in --encoding cp1251, or save it as UTF-8."
+        ]
+
+    @cached_property
+    def _decoded(self) -> Decoded:
+        found = decode(self.content, self.encoding)
+        if found is None or found.text.startswith(("%PDF", "{\\rtf")):
+            raise InputError(f"{self.name} is not plain text. Save it as CSV in UTF-8, or as xlsx.")
+        if self.encoding and codecs.lookup(found.encoding) != codecs.lookup(self.encoding):
+            raise InputError(f"{self.name} is not in {self.encoding}. Name another encoding.")
+        return found
 
 
 Source = str | os.PathLike[str] | tuple[str, bytes]
 """A path, or an upload's name and bytes."""
 
 
-def open_file(source: Source, limits: ImportSettings) -> File:
+def open_file(source: Source, limits: ImportSettings, encoding: str | None = None) -> File:
+    try:
+        " ".encode(encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError(f"{encoding!r} is no encoding. Give one such as cp1251.") from None
     most = int(limits.max_file_mb * _MB)
     if isinstance(source, tuple):
         name, content = source
@@ -66,7 +99,7 @@ def open_file(source: Source, limits: ImportSettings) -> File:
             f"{name} is larger than {limits.max_file_mb:g} MB. "
             "Split it, or raise imports.max_file_mb."
         )
-    return File(name, content)
+    return File(name, content, encoding)
 
 
 @contextmanager
@@ -82,15 +115,33 @@ def open_zip(file: File, limits: ImportSettings) -> Iterator[zipfile.ZipFile]:
                     f"{file.name} unpacks to more than {limits.max_unpacked_mb:g} MB. "
                     "Split it, or raise imports.max_unpacked_mb."
                 )
+            if any(m.file_size > max(_MB, _MAX_SQUEEZE * m.compress_size) for m in members):
+                raise InputError(
+                    f"{file.name} holds a file that unpacks to over {_MAX_SQUEEZE} times its size, "
+                    "as no list of films does. If it is one, unpack it first."
+                )
             yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+    except DAMAGE as error:
         raise InputError(
             f"{file.name} is damaged or locked with a password. Download or save it again."
         ) from error
 
 
+def read_member(
+    archive: zipfile.ZipFile, name: str, limits: ImportSettings, encoding: str | None
+) -> File:
+    """It is unpacked piece by piece, and given up as soon as it has too many lines."""
+    pieces, lines = [], 0
+    with archive.open(name) as stream:
+        while piece := stream.read(_MB):
+            pieces.append(piece)
+            lines += piece.count(b"\n")
+            check_rows(lines // LINES_A_ROW, printable(name), limits)
+    return File(printable(name), b"".join(pieces), encoding)
+
+
 def check_rows(count: int, name: str, limits: ImportSettings) -> None:
     if count > limits.max_rows:
-        raise InputError(
+        raise TooLarge(
             f"{name} has more than {limits.max_rows:,} rows. Split it, or raise imports.max_rows."
         )

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from moviefinder.errors import InputError
-from moviefinder.files.opening import File, check_rows, open_zip
+from moviefinder.files.opening import LINES_A_ROW, File, check_rows, open_zip
 from moviefinder.language.text import fold, printable
 from moviefinder.settings.sections import ImportSettings
 
@@ -38,6 +38,8 @@ class Table(NamedTuple):
     rows: list[Row]
     headings: frozenset[str] = frozenset()
     """All of them, as keys; none for a plain list."""
+    unused: tuple[str, ...] = ()
+    """The headings, as written, of the columns that were not read."""
 
 
 class _Record(NamedTuple):
@@ -55,18 +57,20 @@ def read_table(file: File, columns: Columns, limits: ImportSettings) -> Table:
     if file.is_workbook:
         return _read_workbook(file, columns, limits)
     text = file.text()
+    check_rows(max(text.count("\n"), text.count("{")) // LINES_A_ROW, file.name, limits)
     if text.startswith("//"):
         text = re.sub(r"(?m)^//.*", "", text)
     if re.match(r'\s*(?:\[\s*)?\{\s*["\'}]|\s*\[\s*["\]]', text):
         return _read_json(file.name, text, columns, limits)
-    # Even with cells of many lines, so many cannot be within the limit.
-    check_rows(text.count("\n") // 50, file.name, limits)
     lines = text.split("\n")
     tops = {mark: list(islice(_records(lines, mark), _HEADER_ROWS)) for mark in ",;\t|"}
     headers = {mark: _header(top, columns) for mark, top in tops.items()}
     mark = max(headers, key=lambda mark: headers[mark][0])
     if headers[mark][0]:
         return _under_header(_records(lines, mark), headers[mark][1], file.name, columns, limits)
+    for mark, top in tops.items():
+        if "imdb" in columns and top and all(len(r.values) > 2 and _imdb_id(r) for r in top):
+            return _ids_alone(_records(lines, mark), file.name, limits)
     for top in tops.values():
         _refuse_unknown_columns(top, file.name)
     return _plain_list(enumerate(lines, 1), file.name, columns, limits)
@@ -103,7 +107,7 @@ def _positions(headings: Sequence[str], columns: Columns) -> dict[str, int]:
     return {
         column: keys.index(found)
         for column, usual in columns.items()
-        if (found := next((key for key in usual.split() if key in keys), None))
+        if (found := next((key for key in fold(usual).split() if key in keys), None))
     }
 
 
@@ -116,7 +120,8 @@ def _header(top: Sequence[_Record], columns: Columns) -> tuple[int, int]:
         found = _positions(record.values, columns)
         cells = sum(bool(value.strip()) for value in record.values)
         # Far down a list, "Movie, The" is a film and not a header.
-        if "title" in found and cells > 1 and (len(found) > 1 or record in top[:5]):
+        is_ids = record is top[0] and found.keys() & {"imdb", "tmdb"}
+        if (is_ids or ("title" in found and cells > 1)) and (len(found) > 1 or record in top[:5]):
             # A Letterboxd list describes itself in a first table, which has no Position.
             rank = len(found) + 9 * ("position" in map(heading_key, record.values[:_MAX_COLUMNS]))
             best = max(best, (rank, -record.line))
@@ -139,8 +144,30 @@ def _under_header(
         if any(map(str.strip, values[max(width, len(header)) :])):
             problem = "it has more cells than the header; put quotes around cells with a separator"
         cells = {column: _clean(values[at]) for column, at in positions.items() if at < len(values)}
+        is_short = len(values) < width and positions.get("title", 0) > 0
+        if is_short and re.fullmatch(r"-?\d+", cells.get("title", "")):
+            problem = "it has fewer cells than the header, so its columns seem to have shifted"
         rows.append(Row(number, {column: cell for column, cell in cells.items() if cell}, problem))
-    return Table(rows, frozenset(map(heading_key, header)))
+    return Table(rows, frozenset(map(heading_key, header)), _unused(header, positions))
+
+
+def _unused(headings: Sequence[str], positions: Mapping[str, int]) -> tuple[str, ...]:
+    others = (name for at, name in enumerate(headings) if at not in positions.values())
+    return tuple(filter(None, (_clean(name[:40]) for name in islice(others, _MAX_COLUMNS))))
+
+
+def _imdb_id(record: _Record) -> str:
+    return next((value for value in record.values if re.fullmatch(r"\s*tt\d{7,9}\s*", value)), "")
+
+
+def _ids_alone(records: Iterator[_Record], name: str, limits: ImportSettings) -> Table:
+    """With no header, nothing tells what the other cells are."""
+    rows = [
+        Row(record.line, {"imdb": _imdb_id(record).strip()}, record.problem)
+        for record in islice(records, limits.max_rows + 1)
+    ]
+    check_rows(len(rows), name, limits)
+    return Table(rows, unused=("all but the IMDb ids, as there is no header",))
 
 
 def _refuse_unknown_columns(top: Sequence[_Record], name: str) -> None:
@@ -218,12 +245,32 @@ def _read_json(name: str, text: str, columns: Columns, limits: ImportSettings) -
         if not isinstance(item, dict):
             rows.append(Row(number, {}, "it is not a valid JSON object"))
             continue
+        item = _flattened(item)
         if (keys := tuple(item)) not in layouts:
             layouts[keys] = _positions(keys, columns)
             headings.update(map(heading_key, keys))
         cells = {column: _clean(_text(item[keys[at]])) for column, at in layouts[keys].items()}
         rows.append(Row(number, {column: cell for column, cell in cells.items() if cell}))
-    return Table(rows, frozenset(headings))
+    unused = (name for keys, positions in layouts.items() for name in _unused(keys, positions))
+    return Table(rows, frozenset(headings), tuple(dict.fromkeys(unused)))
+
+
+def _flattened(item: dict[str, Any]) -> dict[str, Any]:
+    """Trakt and its like nest a film in an event, and its ids in the film."""
+    for kind in ("movie", "show"):
+        if isinstance(inner := item.get(kind), dict):
+            ids = inner["ids"] if isinstance(inner.get("ids"), dict) else {}
+            named = {"title": inner.get("title"), "year": inner.get("year")}
+            outer = {key: value for key, value in item.items() if not isinstance(value, dict)}
+            ids = {"imdb_id": ids.get("imdb"), "tmdb_id": ids.get("tmdb")}
+            return {"type": kind, **outer, **named, **ids}
+    return item
+
+
+def unused_columns(table: Table, name: str) -> list[str]:
+    return [f"Columns of {name} that were not used: {', '.join(table.unused)}."] * bool(
+        table.unused
+    )
 
 
 def _json_items(name: str, text: str, columns: Columns) -> Iterator[tuple[int, object]]:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from typing import TypedDict
 
 from moviefinder.errors import CatalogError, MovieFinderError, ServiceError
+from moviefinder.indexing.editions import ADVICE, is_outdated
 from moviefinder.indexing.writing import shipped_weights
 from moviefinder.infra.cache import Cache
 from moviefinder.search.encoders import encoder_identity, open_encoder
 from moviefinder.search.engine import Engine, Query
 from moviefinder.search.generations import REBUILD
+from moviefinder.search.places import store_of
 from moviefinder.settings import Settings
 
 
@@ -38,8 +40,9 @@ def check_index(engine: Engine) -> str:
         raise CatalogError(f"The index has lost films. {REBUILD}")
     index.catalog.verify()
     kind = "the starter" if manifest.is_starter else "the full catalogue"
-    store = "a Qdrant server" if manifest.collection else "Qdrant Edge"
-    return f"{manifest.films:,} films, {kind}, in {store}"
+    store = store_of(manifest.collection)
+    advice = f". {ADVICE}" * (is_outdated(index) and not manifest.is_starter)
+    return f"{manifest.films:,} films, {kind}, in {store}{advice}"
 
 
 def check_encoder(settings: Settings, engine: Callable[[], Engine]) -> str:

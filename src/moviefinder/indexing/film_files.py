@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from dataclasses import replace
+from typing import NamedTuple
 
 from moviefinder.catalog.film import Film, enwiki_id
 from moviefinder.catalog.genres import genres_of, is_pornographic
@@ -12,7 +13,7 @@ from moviefinder.errors import InputError
 from moviefinder.files import cells
 from moviefinder.files.cells import BadCell, Problem
 from moviefinder.files.opening import File
-from moviefinder.files.tables import Row, read_table
+from moviefinder.files.tables import Row, read_table, unused_columns
 from moviefinder.indexing.twins import OWN, is_same_plot
 from moviefinder.language.title_keys import spelling
 from moviefinder.settings.sections import ImportSettings
@@ -26,9 +27,11 @@ _COLUMNS = {
     "extract handlung",
     "year": cells.YEAR_HEADINGS,
     "original": "originaltitle othertitles aka",
-    "directors": "directors director directedby",
+    "directors": "directors director directedby directorname",
     "cast": "cast actors actor stars starring",
-    "genres": "genres genre",
+    "genres": "genres genre listedin",
+    "type": cells.TYPE_HEADINGS,
+    **{f"star {n}": f"star{n} actor{n} actor{n}name" for n in range(1, 5)},
     "countries": "countries country productioncountries",
     "languages": "languages language spokenlanguages",
     "origin": "originethnicity origin",
@@ -49,8 +52,13 @@ _ORIGINS = (
 _LANGUAGES = {language.lower(): language for language in LANGUAGE_ITEMS.values()}
 
 
-def read_films(file: File, limits: ImportSettings) -> tuple[list[Film], list[Problem]]:
-    """The films, and the rows that cannot be used."""
+class FilmFile(NamedTuple):
+    films: list[Film]
+    bad: list[Problem]
+    notes: list[str]
+
+
+def read_films(file: File, limits: ImportSettings) -> FilmFile:
     if file.is_zip and not file.is_workbook:
         raise InputError(
             f"{file.name} is a ZIP or another kind of workbook. Give a CSV or xlsx file."
@@ -81,13 +89,16 @@ def read_films(file: File, limits: ImportSettings) -> tuple[list[Film], list[Pro
     if not films:
         cause = f"The first fault is in {bad[0]}." if bad else "It has only a header."
         raise InputError(f"{file.name} has no film with a title and a plot. {cause}")
-    return list(films.values()), bad
+    notes = unused_columns(table, file.name) + file.doubts(f.title for f in films.values())
+    return FilmFile(list(films.values()), bad, notes)
 
 
 def _film(row: Row) -> Film:
     if row.problem:
         raise BadCell(row.problem)
     get = row.cells.get
+    if cells.is_no_film(get("type")):
+        raise BadCell(f"it is no film ({row.cells['type'][:40]})")
     title, year = cells.read_title(get("title")), cells.read_year(get("year"))
     if (dated := re.fullmatch(r"(.+) \(((?:18|19|20)\d\d)\)", title)) and year in (
         None,
@@ -112,7 +123,7 @@ def _film(row: Row) -> Film:
         plot=plot,
         plot_source="user",
         directors=_names(get("directors")),
-        cast=_names(get("cast")),
+        cast=_names(get("cast") or ";".join(get(f"star {n}", "") for n in range(1, 5))),
         genres=genres_of(tags),
         tags=tags,
         countries=tuple(map(standard_name, filter(None, countries or origin[:1]))),

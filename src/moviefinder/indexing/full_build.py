@@ -36,12 +36,12 @@ def set_up(
 
     films: list[Film] = starter_films()
     sources = {}
-    with build_lock(settings):
+    with build_lock(settings, progress):
         if not starter:
             wanted = [
                 file
                 for file in pinned_files()
-                if settings.catalog.use_movielens or file.source != "movielens"
+                if settings.catalog.use_movielens or file.source not in ("movielens", "credits")
             ]
             base, timeout = mirror or settings.catalog.source_url, settings.catalog.download_timeout
             try:
@@ -56,7 +56,7 @@ def set_up(
             films = merge_sources(sources, films, shipped_weights(settings).asked_slots, progress)
         films = with_own_films(settings, with_refreshed(settings, films))
         models = partial(write_models, films, sources.get("movielens", []))
-        build_index(settings, films, starter, progress, also=models)
+        build_index(settings, films, starter, progress, also=[models])
     return SetupReport(
         films=len(films), starter=starter, sources=sorted(sources), coverage=coverage(films)
     )

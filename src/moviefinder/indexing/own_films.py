@@ -2,10 +2,10 @@
 
 import builtins
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -69,52 +69,59 @@ class AddReport:
     in_catalog: int
     """Of all three, those that the catalogue has, whose records were extended."""
     bad: tuple[Problem, ...]
+    notes: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         names = ("file", "added", "updated", "unchanged", "in_catalog")
         return {name: getattr(self, name) for name in names} | {
-            "bad": [p._asdict() for p in self.bad]
+            "bad": [p._asdict() for p in self.bad],
+            "notes": [*self.notes],
         }
 
 
 class OwnFilms:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, after_adding: Callable[[], None] = lambda: None) -> None:
+        self._settings, self._after_adding = settings, after_adding
 
-    def add(self, source: Source, progress: Progress = SILENT) -> AddReport:
+    def add(
+        self, source: Source, progress: Progress = SILENT, *, encoding: str | None = None
+    ) -> AddReport:
         """Add from a path, or an upload's name and bytes. Title and year identify a film."""
-        file = open_file(source, self._settings.imports)
-        films, bad = read_films(file, self._settings.imports)
-        with build_lock(self._settings), closing(OwnStore(self._settings)) as store:
+        file = open_file(source, self._settings.imports, encoding)
+        films, bad, notes = read_films(file, self._settings.imports)
+        with build_lock(self._settings, progress), closing(OwnStore(self._settings)) as store:
             before = store.films()
             given = {film.film_id: OwnFilm(film, file.name) for film in films}
             twins = self._change(store, before, given, [], progress)
         known = [before[film.film_id].film == film for film in films if film.film_id in before]
-        return AddReport(
-            file.name, len(films) - len(known), known.count(False), sum(known), twins, tuple(bad)
-        )
+        self._after_adding()
+        counts = (len(films) - len(known), known.count(False), sum(known), twins)
+        return AddReport(file.name, *counts, tuple(bad), tuple(notes))
 
     def index_alone(self, source: Source, progress: Progress = SILENT) -> SetupReport:
         """Add from the file, and build an index that holds the user's films and no others."""
         file = open_file(source, self._settings.imports)
-        read, bad = read_films(file, self._settings.imports)
-        for problem in bad:
+        read, bad, notes = read_films(file, self._settings.imports)
+        for problem in (*bad, *notes):
             progress.warn(str(problem))
         if not read:
             raise InputError(f"{file.name} holds no film with a title and a plot.")
-        with build_lock(self._settings), closing(OwnStore(self._settings)) as store:
+        with build_lock(self._settings, progress), closing(OwnStore(self._settings)) as store:
             given = {film.film_id: OwnFilm(film, file.name) for film in read}
             films = [alone(own.film) for own in (store.films() | given).values()]
-            with store.changing(given.values(), []):
-                models = partial(write_models, films, [])
-                build_index(self._settings, films, progress=progress, also=models)
+
+            def index(leave_change_in: Callable[[Path], None]) -> None:
+                writers = (partial(write_models, films, []), leave_change_in)
+                build_index(self._settings, films, progress=progress, also=writers)
+
+            store.change(given.values(), [], index)
         return SetupReport(films=len(films), starter=False, sources=[], coverage=coverage(films))
 
     def remove(
         self, *names: str, everything: bool = False, progress: Progress = SILENT
     ) -> builtins.list[Film]:
         """Remove by title, id or the name of the file they came from, and return the films."""
-        with build_lock(self._settings), closing(OwnStore(self._settings)) as store:
+        with build_lock(self._settings, progress), closing(OwnStore(self._settings)) as store:
             mine = store.films()
             gone = [*mine] if everything else [i for name in names for i in self._named(name, mine)]
             if gone := [*dict.fromkeys(gone)]:
@@ -124,6 +131,10 @@ class OwnFilms:
     def list(self) -> builtins.list[OwnFilm]:
         with closing(OwnStore(self._settings)) as store:
             return [*store.films().values()]
+
+    def check(self) -> str:
+        with closing(OwnStore(self._settings)) as store:
+            return store.check()
 
     def _change(
         self,
@@ -141,13 +152,16 @@ class OwnFilms:
         originals: dict[str, Film] = {}
         layers: dict[str, dict[str, None]] = {}
         with open_index(self._settings) as index:
+            namesakes = cache(partial(_namesakes, index, store))
             for done, own_id in enumerate([*given, *gone]):
                 if done % 500 == 0:
                     progress.update(_STAGE, done, len(given) + len(gone))
                 now = index.catalog.get(own_id)
                 twin = now if now and own_id in own_ids(now) else None
                 if not twin and own_id in mine:
-                    twin = twin_of(mine[own_id], _candidates(mine[own_id], index, store))
+                    own = mine[own_id]
+                    named = [film for name in names_of(own) for film in namesakes(name)]
+                    twin = twin_of(own, [*named, *_by_ids(own, index, store)])
                 if twin:
                     twin = index.catalog.get(twin.film_id) or twin
                     originals[twin.film_id] = _original(twin, store)
@@ -163,9 +177,9 @@ class OwnFilms:
                 if film != index.catalog.get(film_id):
                     add.append(film)
         store.keep_originals(originals.values())
-        with store.changing([own for i, own in given.items() if before.get(i) != own], gone):
-            if add or remove:
-                update_index(self._settings, add, remove, progress)
+        changed = [own for own_id, own in given.items() if before.get(own_id) != own]
+        update = partial(update_index, self._settings, add, remove, progress)
+        store.change(changed, gone, update if add or remove else None)
         return twins
 
     def _named(self, name: str, mine: Mapping[str, OwnFilm]) -> Sequence[str]:
@@ -194,11 +208,14 @@ class OwnFilms:
         )
 
 
-def _candidates(own: Film, index: Index, store: OwnStore) -> Iterator[Film]:
+def _namesakes(index: Index, store: OwnStore, title: str) -> list[Film]:
+    films = map(index.catalog.at, index.titles.rows(title))
+    return [_original(film, store) for film in films if not film.film_id.startswith(OWN)]
+
+
+def _by_ids(own: Film, index: Index, store: OwnStore) -> Iterator[Film]:
     catalog = index.catalog
-    rows = {row for name in names_of(own) for row in index.titles.rows(name)}
     for film in (
-        *map(catalog.at, rows),
         *map(catalog.get, own.former_ids),
         catalog.by_imdb_id(own.imdb_id) if own.imdb_id else None,
         catalog.by_tmdb_id(own.tmdb_id) if own.tmdb_id else None,

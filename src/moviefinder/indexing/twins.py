@@ -15,6 +15,7 @@ OWN = "user:"
 
 _LONG_WORDS = re.compile(r"\w{5,}")
 _SAME_TEXT = 0.5  # Two revisions of one plot share at least this much of their long words.
+_WHOLE_PLOT_CHARS = 600
 _GAPS = ("year", "directors", "cast", "countries", "languages", "runtime", "imdb_id", "tmdb_id")
 
 
@@ -77,6 +78,10 @@ def _evidence(own: Film, film: Film) -> float:
     if own.year and film.year:
         gap = abs(own.year - film.year)
         points += {0: 2, 1: 1, 2: 0}.get(gap, -2)
+        # A remake tells the same story, so a few lines in common do not outweigh the years.
+        is_brief = min(len(own.plot), len(film.plot)) < _WHOLE_PLOT_CHARS
+        if gap > 2 and is_brief and not (own.article and own.article == film.article):
+            return 0
     if own.article and own.article == film.article:
         points += 3
     if own.directors and film.directors:

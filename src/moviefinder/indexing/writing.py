@@ -11,19 +11,29 @@ import numpy as np
 from moviefinder.catalog.film import Film
 from moviefinder.catalog.storage import Catalog, append_films, remove_films, write_catalog
 from moviefinder.errors import CatalogError
+from moviefinder.indexing.editions import stamp
 from moviefinder.infra.progress import SILENT, Progress
 from moviefinder.search.documents import Documents
 from moviefinder.search.encoders import encoder_identity, film_text, open_encoder
-from moviefinder.search.generations import Manifest, build_lock, current_folder, new_generation
+from moviefinder.search.generations import (
+    Manifest,
+    build_lock,
+    built_collection,
+    current_folder,
+    new_generation,
+)
 from moviefinder.search.index import Index
+from moviefinder.search.places import metric_of, new_collection
 from moviefinder.search.points import film_dense, film_facts, film_sparse
 from moviefinder.search.profiles import Profiles, recalled_vectors
 from moviefinder.search.ranker import Ranker
-from moviefinder.search.store import Point, Vectors, VectorStore, open_store, payload_of
+from moviefinder.search.store import Point, Vectors, VectorStore, open_store, payload_of, shard_lock
 from moviefinder.search.weights import SHIPPED, Weights
 from moviefinder.settings import Settings
 from moviefinder.titles.table import TitleTable
 
+# While it is optimised, the store stands twice on the disk.
+_BYTES_AT_LEAST, _BYTES_A_FILM = 60_000_000, 12_000
 _BATCH = 1000
 _RATED_SHARE = 0.05
 
@@ -33,22 +43,23 @@ def build_index(
     films: Sequence[Film],
     is_starter: bool = False,
     progress: Progress = SILENT,
-    also: Callable[[Path], None] | None = None,
+    also: Sequence[Callable[[Path], None]] = (),
 ) -> None:
-    """`also` may add files of its own to the finished folder, before it is published."""
+    """Each of `also` may add files of its own to the finished folder, before it is published."""
     weights = shipped_weights(settings)
-    with new_generation(settings) as folder:
-        collection = f"{settings.qdrant.collection}-{folder.name}" if settings.qdrant.url else ""
+    with new_generation(settings, _BYTES_AT_LEAST + _BYTES_A_FILM * len(films)) as folder:
+        collection = new_collection(settings, built_collection(settings), folder.name)
         manifest = Manifest(
             is_starter=is_starter,
             films=0,
             has_ratings=sum(film.rating is not None for film in films) > _RATED_SHARE * len(films),
             weights=weights.fingerprint,
             encoder=encoder_identity(settings),
-            metric=settings.qdrant.metric,
+            metric=metric_of(settings, collection),
             collection=collection,
         )
         manifest.save(folder)  # Should the build die, this tells the next which collection to drop.
+        stamp(folder)
         write_catalog(folder / "films.sqlite", films)
         weights.unpack(folder / "weights")
         documents, profiles = analyse(films, weights, progress)
@@ -56,15 +67,15 @@ def build_index(
             weights, documents, profiles, recalled_vectors(weights), manifest.has_ratings
         )
         np.save(folder / "recalled.npy", ranker.recalled_vectors)
-        with closing(open_store(settings.qdrant, folder, collection)) as store:
-            _upload(settings, store, ranker, films, progress)
+        with closing(open_store(settings, folder, collection)) as store:
+            _upload(settings, manifest, store, ranker, films, progress)
             if retired := _complete(folder, manifest, ranker):
                 store.delete(retired)
             progress.update("Optimising", 0, 1)
             store.finish(optimise=True)
             progress.update("Optimising", 1, 1)
-        if also:
-            also(folder)
+        for write in also:
+            write(folder)
 
 
 def update_index(
@@ -72,6 +83,7 @@ def update_index(
     add: Sequence[Film] = (),
     remove: Sequence[str] = (),
     progress: Progress = SILENT,
+    also: Callable[[Path], None] = lambda folder: None,
 ) -> None:
     """Index these films alone. One whose id is in use replaces the film that had it."""
     with build_lock(settings):
@@ -79,8 +91,11 @@ def update_index(
             raise CatalogError("There is no index to update. Run `moviefinder setup` first.")
         with Index(previous, settings) as old:
             manifest, ranker, retired = old.manifest, old.ranker, set(old.catalog.retired_rows())
-        with new_generation(settings) as folder:
-            copy_keeping_holes(previous, folder)
+        room = _BYTES_AT_LEAST + _BYTES_A_FILM * (manifest.films + len(add))
+        with new_generation(settings, room) as folder:
+            with shard_lock(previous):
+                copy_keeping_holes(previous, folder)
+            also(folder)
             remove_films(folder / "films.sqlite", remove)
             append_films(folder / "films.sqlite", add)
             documents, profiles = analyse(add, ranker.weights, progress)
@@ -89,15 +104,15 @@ def update_index(
                 documents=ranker.documents.followed_by(documents),
                 profiles=ranker.profiles.followed_by(profiles),
             )
-            with closing(open_store(settings.qdrant, folder, manifest.collection)) as store:
-                _upload(settings, store, ranker, add, progress)
+            with closing(open_store(settings, folder, manifest.collection)) as store:
+                _upload(settings, manifest, store, ranker, add, progress)
                 gone = sorted(set(_complete(folder, manifest, ranker)) - retired)
                 # A server's collection is shared with the generation in use until this one is out.
                 if gone and not manifest.collection:
                     store.delete(gone)
                 store.finish(optimise=len(add) > _BATCH)
         if gone and manifest.collection:
-            with closing(open_store(settings.qdrant, folder, manifest.collection)) as store:
+            with closing(open_store(settings, folder, manifest.collection)) as store:
                 store.delete(gone)
 
 
@@ -122,6 +137,7 @@ def analyse(
 
 def _upload(
     settings: Settings,
+    manifest: Manifest,
     store: VectorStore,
     ranker: Ranker,
     films: Sequence[Film],
@@ -135,7 +151,7 @@ def _upload(
         rows = np.arange(len(batch)) + first + start
         prefix = settings.encoder.document_prefix
         encoded = encoder.encode([prefix + film_text(film) for film in batch]) if encoder else None
-        dense = film_dense(ranker, rows, settings.qdrant.metric, encoded)
+        dense = film_dense(ranker, rows, manifest.metric, encoded)
         if rows[0] == 0:
             store.create(dense.shape[1])
         columns = zip(rows.tolist(), dense, film_facts(ranker, rows), batch, strict=True)

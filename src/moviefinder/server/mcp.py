@@ -14,6 +14,7 @@ from pydantic import Field
 
 from moviefinder.errors import MovieFinderError
 from moviefinder.finder import MovieFinder
+from moviefinder.search.guesses import Guesses
 
 Json = dict[str, Any]
 
@@ -34,10 +35,16 @@ def create_server(finder: MovieFinder, user: str) -> MCPServer:
         ],
         limit: Annotated[int, Field(ge=1, le=20)] = 5,
         spoilers: Annotated[bool, Field(description="Whether endings may be quoted.")] = False,
+        guesses: Annotated[
+            Guesses | None, Field(description="The films that you think it could be.")
+        ] = None,
     ) -> Json:
         """Find the films that best fit a vague description, each with a confidence and the plot
-        sentences that match. If none is right, ask for more detail and send all of it again."""
-        found = finder.search(description, limit, spoilers=spoilers)
+        sentences that match. Always send your own `guesses` too: up to ten, each with its year
+        and an honest chance from 0 to 1. They are checked against the plots, so a wrong one costs
+        little, and good ones double the accuracy.
+        If none is right, ask for more detail and send all of it again."""
+        found = finder.search(description, limit, spoilers=spoilers, guesses=guesses)
         return {"results": found, "notices": [*found.notices]}
 
     def get_film(
@@ -93,13 +100,19 @@ def _function_of(tool: BaseTool) -> Callable[..., Json]:
 
 
 def _explained(function: Callable[..., Json]) -> Callable[..., Json]:
-    """The SDK hides the message of any error but its own."""
+    """The SDK hides the message of any error but its own. Hosts send null for "not given"."""
 
     @wraps(function)
     def call(**arguments: Any) -> Json:
         try:
-            return function(**arguments)
+            return function(**{name: each for name, each in arguments.items() if each is not None})
         except MovieFinderError as error:
             raise ToolError(str(error)) from error
 
+    signature = inspect.signature(function)
+    parameters = [
+        each if each.default is each.empty else each.replace(annotation=each.annotation | None)
+        for each in signature.parameters.values()
+    ]
+    call.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     return call

@@ -172,6 +172,7 @@ class LookedUp(Verdict):
     match: str | None
     film: Named | None = None
     alternatives: list[Named] = []
+    problem: str | None = None
 
 
 class InventoryComparison(Totals):

@@ -2,18 +2,20 @@
 
 import builtins
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from moviefinder.catalog.film import Film
-from moviefinder.errors import InputError
+from moviefinder.errors import CatalogError, InputError
 from moviefinder.files.cells import Problem
 from moviefinder.files.opening import Source, open_file
 from moviefinder.files.spreadsheets import Format, write_sheet
 from moviefinder.language.text import join_words
-from moviefinder.language.title_keys import title_key
+from moviefinder.language.title_keys import title_key, title_words
 from moviefinder.settings import Settings
+from moviefinder.settings.advanced import TitleTuning
 from moviefinder.tastes.history_files import LISTED, read_export
 from moviefinder.tastes.marks import apply_rows, merged
 from moviefinder.tastes.store import KINDS, LOCAL_USER, Imported, Kind, Taste, Tastes
@@ -52,19 +54,36 @@ class ImportReport:
 
 class History:
     def __init__(
-        self, tastes: Tastes, matcher: TitleMatcher, settings: Settings, user: str = LOCAL_USER
+        self,
+        tastes: Tastes,
+        matcher: Callable[[], TitleMatcher],
+        settings: Settings,
+        user: str = LOCAL_USER,
+        has_index: Callable[[], object] = lambda: True,
     ) -> None:
+        """The matcher is only asked for when needed, so a history outlives its index."""
         self._tastes = tastes
-        self._matcher = matcher
+        self._get_matcher, self._has_index = matcher, has_index
         self._settings = settings
         self._user = user
 
-    def import_file(self, source: Source, kind: Kind | None = None) -> ImportReport:
+    @property
+    def _matcher(self) -> TitleMatcher:
+        return self._get_matcher()
+
+    def import_file(
+        self,
+        source: Source,
+        kind: Kind | None = None,
+        *,
+        encoding: str | None = None,
+        profile: str | None = None,
+    ) -> ImportReport:
         """Read a path, or an upload's name and bytes, as one step that `undo` takes back."""
         if kind not in (None, *KINDS):
             raise InputError(f"{kind!r} is not one of {join_words(KINDS, 'or')}.")
-        file = open_file(source, self._settings.imports)
-        export = read_export(file, self._settings.imports, kind)
+        file = open_file(source, self._settings.imports, encoding)
+        export = read_export(file, self._settings.imports, kind, profile)
         rows: dict[str, Imported] = {}
         for _, _, row in export.entries:
             rows[row.name] = merged(rows.get(row.name, row), row)
@@ -129,8 +148,13 @@ class History:
         """An entry a film, the latest first, then the unmatched rows, whose `film_id` is None."""
         grouped: dict[str, builtins.list[Taste]] = defaultdict(builtins.list)
         films: dict[str, Film | None] = {}
+        catalog = None
+        with suppress(CatalogError):
+            catalog = self._matcher.catalog if self._has_index() else None
         for taste in self._tastes.list(self._user):
-            film = films.get(taste.film_id) or self._matcher.catalog.get(taste.film_id)
+            film = films.get(taste.film_id) or (
+                None if catalog is None else catalog.get(taste.film_id)
+            )
             films[film_id := film.film_id if film else taste.film_id] = film
             grouped[film_id].append(taste)
         entries = [_entry(film_id, films[film_id], tastes) for film_id, tastes in grouped.items()]
@@ -161,7 +185,11 @@ class History:
             (row.film_id if row.film_id and catalog.get(row.film_id) else row.query, row.year)
             for row in rows
         ]
-        return dict(zip((r.name for r in rows), self._matcher.match_many(queries), strict=True))
+        matches, tuning = self._matcher.match_many(queries), self._settings.advanced.titles
+        return {
+            row.name: _sure(_in_time(match, row), row, tuning)
+            for row, match in zip(rows, matches, strict=True)
+        }
 
     def _save(
         self, summary: str, rows: Mapping[str, Imported], matches: Mapping[str, TitleMatch]
@@ -212,6 +240,34 @@ class History:
 
 def _label(row: Imported) -> str:
     return f"{row.title} ({row.year})" if row.year else row.title
+
+
+def _in_time(match: TitleMatch, row: Imported) -> TitleMatch:
+    """A title alone does not mean a film that came out after it was seen."""
+    day, query = row.watched or row.logged, parse_query(row.query, row.year)
+    is_pinned = query.imdb_id or query.tmdb_id or any(each.year for each in query.readings)
+    if not (match.film and day and "seen" in row.kinds) or is_pinned or row.film_id:
+        return match
+    films = (match.film, *match.alternatives)
+    if made := [film for film in films if (film.year or 0) <= int(day[:4])]:
+        return replace(match, film=made[0], alternatives=tuple(made[1:]))
+    return _offered(match, f"{match.film.label} came out after {day}")
+
+
+def _sure(match: TitleMatch, row: Imported, tuning: TitleTuning) -> TitleMatch:
+    """A wrong mark is worse than none. People mistype titles, but a service does not."""
+    least = tuning.sure_typed if row.source == "list" else tuning.sure_exported
+    if not match.film or match.confidence >= least:
+        return match
+    typed = (title for each in parse_query(row.query).readings for title in each.titles)
+    is_slip = len(title_words(match.film.title)) in (len(title_words(title)) for title in typed)
+    if row.source == "list" and is_slip and not match.alternatives:
+        return match
+    return _offered(match, f"it may be {match.film.label}, but that is too doubtful to mark")
+
+
+def _offered(match: TitleMatch, reason: str) -> TitleMatch:
+    return TitleMatch(match.query, None, "none", 0.0, match.alternatives, reason)
 
 
 def _is_guess(match: TitleMatch, row: Imported) -> bool:

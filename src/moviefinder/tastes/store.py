@@ -187,6 +187,15 @@ class Tastes:
         rows = self._db.query(f"{_select('taste_imports')} ORDER BY name", [_user(user)])
         return [Imported(*row) for row in rows]
 
+    def waiting(self) -> builtins.list[str]:
+        """The users who have imported rows that no film was found for."""
+        sql = "SELECT DISTINCT user_name FROM taste_imports WHERE film_id IS NULL AND corrected = 0"
+        return [user for (user,) in self._db.query(sql)]
+
+    def check(self) -> str:
+        self._db.verify()
+        return f"{self._db.query('SELECT count(*) FROM tastes')[0][0]:,} marks"
+
     def version(self, user: str = LOCAL_USER) -> int:
         """Rises with every change, and never repeats, so it can key a cache in any process."""
         sql = "SELECT version FROM taste_versions WHERE user_name = ?"

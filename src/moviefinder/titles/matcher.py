@@ -21,6 +21,7 @@ from moviefinder.titles.likeness import NO_SUBTITLE, Name, likeness
 from moviefinder.titles.query import MAX_TITLE_CHARS, Query, Reading, parse_query
 from moviefinder.titles.table import TitleTable
 
+DISAGREE = "title and id disagree: "
 MatchType = Literal["exact", "semantic", "none"]
 
 
@@ -45,7 +46,7 @@ class TitleMatch:
             "match_type": self.match_type,
             "confidence": self.confidence,
             "alternatives": [film_json(film) for film in self.alternatives],
-        }
+        } | ({"problem": self.reasoning} if self.reasoning.startswith(DISAGREE) else {})
 
 
 class _Known(NamedTuple):
@@ -143,7 +144,17 @@ class TitleMatcher:
         if not film and query.article and query.readings:
             namesakes = map(self.catalog.at, self._table.rows(query.readings[0].titles[0]))
             film = next((film for film in namesakes if film.article == query.article), None)
-        return TitleMatch(text, film, "exact", 1.0, (), "its id") if film else None
+        if not film:
+            return None
+        # A title that no film has may be a translation, but another film's is a disagreement.
+        said = {title_key(title) for reading in query.readings for title in reading.titles}
+        if not query.article and said.isdisjoint(map(title_key, (film.title, *film.other_titles))):
+            dated = tuple(reading for reading in query.readings if reading.year) or query.readings
+            named = self._first_pass(text, Query(dated))
+            if named and named.film and named.film.year != film.year:
+                both = f"the title is {named.film.label}, but the id is of {film.label}"
+                return TitleMatch(text, None, "none", 0.0, (named.film, film), DISAGREE + both)
+        return TitleMatch(text, film, "exact", 1.0, (), "its id")
 
     def _first_pass(self, text: str, query: Query) -> TitleMatch | None:
         for reading in query.readings:

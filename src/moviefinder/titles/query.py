@@ -6,12 +6,13 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from moviefinder.language.text import printable
+from moviefinder.language.title_keys import title_key
 
 MAX_TITLE_CHARS = 500
 
 _YEAR = r"(18[7-9]\d|19\d\d|20\d\d)"
 _IMDB = re.compile(r"(?<![a-z0-9])tt(\d{7,9})(?!\d)", re.I)
-_TMDB = re.compile(r"(?:themoviedb\.org/movie/|\btmdb(?:id)?[:=\- ] ?)(\d{1,9})", re.I)
+_TMDB = re.compile(r"(?:themoviedb\.org/movie/|\btmdb(?:id)?[:=\- ](?: |//)?)(\d{1,9})", re.I)
 _PAGE = re.compile(r"(?:en\.(?:m\.)?wikipedia\.org/\S*[?&]curid=|\benwiki:)(\d{1,12})", re.I)
 _ARTICLE = re.compile(r"wikipedia\.org/(?:wiki/|\S*[?&]title=)([^\s#?]+)", re.I)
 _SLUG = re.compile(r"letterboxd\.com/(?:\w+/)?film/([\w-]+)", re.I)
@@ -28,6 +29,20 @@ _EDITION = re.compile(
     r"|remastered|unrated|extended|steelbook|imax|3-?d|vhs)[)\]]?$",
     re.I,
 )
+_GROUP = re.compile(r"^\[[^\]]*\][\s._]*(?=\w)")
+_TAGS = re.compile(
+    r"(?: (?:german|french|truefrench|italian|spanish|russian|hindi|dutch|polish|nordic|ita|eng|ger"
+    r"|dl|dual|multi|vostfr|vff|dubbed|subbed|dc|se|proper|repack|rerip|limited|internal|uncut|ws"
+    r"|unrated|extended|remastered|criterion|hdr|ac3|dts|(?:cd|disc) ?\d))+$",
+    re.I,
+)
+_NAMELESS = re.compile(
+    r"movies?|films?|videos?|main|feature|sample|bdmv|stream|video_ts|(?:cd|dis[ck]|part|pt) ?\d"
+    r"|(?:title_?)?t\d+|title\d*|0\d+|vts[_\d]+",
+    re.I,
+)
+_STREETS = {"dr": "Drive", "st": "Street", "blvd": "Boulevard", "rd": "Road", "ave": "Avenue"}
+_STREET = re.compile(rf"(?<=\w )({'|'.join(_STREETS)})\.?$", re.I)
 _BRACKETED_YEAR = re.compile(rf"[(\[](?:[^()\[\]]*, |tv )?{_YEAR}(?:[ ,/][^()\[\]]*)?[)\]]", re.I)
 _LAST_YEAR = re.compile(rf"(.*\S)[\s._,]+(?:- )?{_YEAR}(?: film| movie)?$", re.I)
 _FIRST_YEAR = re.compile(rf"{_YEAR}[\s._,-]+(.+)")
@@ -70,12 +85,14 @@ def parse_query(text: str, year: int | None = None) -> Query:
         text = article = unquote(found[1]).replace("_", " ")
     elif found := _SLUG.search(text):
         text = found[1].replace("-", " ")
-    elif imdb or tmdb or page or "/" in text:
+    elif imdb or tmdb or page or "/" in text or "www." in text:
+        text = re.sub(r"imdb://", "", text)
         for pattern in (_LINK, _IMDB, _TMDB, _PAGE):
             text = pattern.sub(" ", text)
         text = re.sub(r"[{\[(](?:imdb(?:id)?)?[ :=-]*[}\])]", "", text).strip()
+        text = re.sub(r"(?:^|(?<=[/\\]))\s*- ", "", text)
     return Query(
-        _readings(text, year),
+        _path_readings(text, year) if _VIDEO.search(text) else _readings(text, year),
         imdb_id=f"tt{imdb[1]}" if imdb else None,
         tmdb_id=int(tmdb[1]) if tmdb else None,
         page_id=int(page[1]) if page else None,
@@ -83,16 +100,27 @@ def parse_query(text: str, year: int | None = None) -> Query:
     )
 
 
-def _readings(text: str, year: int | None) -> tuple[Reading, ...]:
-    if _VIDEO.search(text):
-        text = _VIDEO.sub("", re.split(r"[/\\]", text)[-1])
-        is_file = True
-    else:
-        is_file = text.count(".") + text.count("_") > 1 + 2 * text.count(" ")
+def _path_readings(path: str, year: int | None) -> tuple[Reading, ...]:
+    """A film's folder often has the year that its file lacks, or the only title."""
+    *folders, name = re.split(r"[/\\]", _VIDEO.sub("", path))
+    folder = next((each for each in folders[::-1] if not _NAMELESS.fullmatch(each)), "")
+    own, outer = (_readings(each, year, is_file=True) for each in (name, folder))
+    if folder and _NAMELESS.fullmatch(name):
+        return outer
+    dated = tuple(each for each in outer if each.year)
+    if any(each.year for each in own) or not own:
+        return own + dated
+    key = title_key(own[0].titles[0])
+    same = tuple(each for each in dated if title_key(each.titles[0]) == key)
+    return same or own + dated
+
+
+def _readings(text: str, year: int | None, is_file: bool = False) -> tuple[Reading, ...]:
+    is_file = is_file or text.count(".") + text.count("_") > 1 + 2 * text.count(" ")
     bare = _RELEASE.sub("", text)
-    is_file = is_file or bare != text
+    is_file = is_file or bare != text or bool(_GROUP.match(text) and _BRACKETED_YEAR.search(text))
     if is_file:
-        bare = re.sub(r"^\[[^\]]*\][\s._]*(?=\w)", "", bare)
+        bare = _GROUP.sub("", bare)
         bare = re.sub(r"_|\.(?![A-Z]\.)|(?<=\w\w)\.", " ", bare).strip()
     names = [(bare, year)]
     if dated := list(_BRACKETED_YEAR.finditer(bare)):
@@ -109,6 +137,8 @@ def _readings(text: str, year: int | None) -> tuple[Reading, ...]:
                 names.append((last[1].rstrip(" ,-"), int(last[2])))
         elif (first := _FIRST_YEAR.match(bare)) and _is_release_year(int(first[1]), year):
             names.append((first[2], int(first[1])))
+    if is_file:  # Last, since "Johnny English" has no tag.
+        names += [(_TAGS.sub("", name), when) for name, when in names]
     if bare != text and " " in text:  # "The 4K Club" only looks like a copy's description.
         names.insert(0, (text, year))
     readings = (Reading(_titles(name), when) for name, when in names if name)
@@ -130,6 +160,7 @@ def _titles(name: str) -> tuple[str, ...]:
     titles = [part for title in titles for part in _ALSO_KNOWN.split(title)]
     titles += [_ARTICLE_AFTER.sub(r"\2 \1", title) for title in titles if "," in title]
     titles.append(_EDITION.sub("", titles[0]))
+    titles.append(_STREET.sub(lambda found: _STREETS[found[1].lower()], titles[0]))
     return tuple(dict.fromkeys(t.strip() for t in titles if t.strip())) or (name,)
 
 

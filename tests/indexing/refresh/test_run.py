@@ -182,7 +182,12 @@ def test_lag_limits_and_faults_are_waited_out(wiki):
 
 
 @pytest.mark.parametrize(
-    "timeout", [Response(b"java.util.concurrent.TimeoutException", 500), Response(b'{"head": {')]
+    "timeout",
+    [
+        Response(b"java.util.concurrent.TimeoutException", 500),
+        Response(b'{"head": {'),
+        Response(status=504),
+    ],
 )
 def test_a_query_that_times_out_is_split(wiki, timeout):
     wiki.add_film(11, "In December", YEAR, plot=PLOT, month=12)
@@ -292,3 +297,9 @@ def test_bad_calls_are_refused_before_any_request(wiki, home):
     with pytest.raises(StorageError, match="MOVIEFINDER_HOME"):
         refresh(Settings(home=home / "index" / "CURRENT" / "home", wikimedia=wiki.section))
     assert not wiki.server.requests
+
+
+def test_the_query_services_lag_does_not_hold_up_reads(wiki):
+    lag = Response({"error": {"code": "maxlag", "type": "wikibase-queryservice"}})
+    wiki.fault = lambda request: lag if "maxlag" in request.query else None
+    assert refresh(wiki.config)["added"] == 1

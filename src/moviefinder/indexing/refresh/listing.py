@@ -1,5 +1,6 @@
 """Asking Wikidata's query service for a year's films that have an English article."""
 
+from functools import partial
 from urllib.parse import unquote
 
 from moviefinder.errors import ServiceError
@@ -20,10 +21,15 @@ PREFIX schema: <http://schema.org/>
 PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>
 SELECT DISTINCT ?film ?article WHERE {{
   VALUES ?kind {{ {kinds} }}
-  ?film wdt:P31 ?kind ; wdt:P577 ?date .
+  ?film wdt:P31 ?kind ; wdt:P577 ?date .{hint}
   FILTER(?date >= "{start}"^^xsd:dateTime && ?date < "{end}"^^xsd:dateTime)
   ?article schema:about ?film ; schema:isPartOf <https://en.wikipedia.org/> .
 }}"""
+# It lets Blazegraph use its index of dates. To another engine it is a pattern that matches nothing.
+_RANGE_HINT = (
+    " <http://www.bigdata.com/queryHints#Prior>"
+    " <http://www.bigdata.com/queryHints#rangeSafe> true ."
+)
 
 
 async def list_year(client: WikimediaClient, year: int) -> list[Wanted]:
@@ -32,9 +38,12 @@ async def list_year(client: WikimediaClient, year: int) -> list[Wanted]:
 
 async def _list_months(client: WikimediaClient, year: int, first: int, end: int) -> list[Wanted]:
     kinds = " ".join(f"wd:{kind}" for kind in FILM_KINDS)
-    query = _QUERY.format(kinds=kinds, start=_instant(year, first), end=_instant(year, end))
+    query = partial(
+        _QUERY.format, kinds=kinds, start=_instant(year, first), end=_instant(year, end)
+    )
     try:
-        rows = await client.sparql(query)
+        rows = await client.sparql(query(hint=_RANGE_HINT)) if client.takes_hints else []
+        rows = rows or await client.sparql(query(hint=""))
     except QueryTimeoutError as error:
         if end - first == 1:
             raise ServiceError(f"{error} Try later, or set wikimedia.sparql_url.") from None

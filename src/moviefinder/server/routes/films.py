@@ -4,16 +4,31 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, Field
+from pydantic import AliasChoices, BaseModel, Field
 
 from moviefinder.finder import MAX_LIMIT
 from moviefinder.language.text import checked_text
+from moviefinder.search.guesses import Guesses
 from moviefinder.server import replies
 from moviefinder.server.routes.common import Finder, listed
 
 router = APIRouter(tags=["Films"])
 
 Year = Annotated[int | None, Query(ge=1800, le=2200)]
+
+
+class Search(BaseModel):
+    q: str = Field(
+        examples=["a man relives the same day"], validation_alias=AliasChoices("q", "text")
+    )
+    limit: int = Field(10, ge=1, le=MAX_LIMIT)
+    threshold: float | None = Field(None, ge=0, le=1)
+    year_from: int | None = Field(None, ge=1800, le=2200)
+    year_to: int | None = Field(None, ge=1800, le=2200)
+    genre: str | None = None
+    language: str | None = None
+    spoilers: bool = False
+    guesses: Guesses | None = None
 
 
 class Retrieval(BaseModel):
@@ -46,6 +61,12 @@ def search(
             spoilers=spoilers,
         )
     )
+
+
+@router.post("/search", response_model=list[replies.Candidate])
+def search_by_post(body: Search, finder: Finder) -> Response:
+    """The same for a text too long for an address, and with your own model's `guesses`."""
+    return listed(finder.search(body.q, **body.model_dump(exclude={"q"})))
 
 
 @router.get("/films/{film_id:path}", response_model=replies.Film)

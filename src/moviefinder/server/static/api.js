@@ -12,6 +12,12 @@ export async function api(method, path, body) {
   return response.status === 204 ? null : response.json();
 }
 
+export async function download(path, name) {
+  const address = URL.createObjectURL(await (await request("GET", path)).blob());
+  Object.assign(document.createElement("a"), { href: address, download: name }).click();
+  URL.revokeObjectURL(address);
+}
+
 /** Send a message, pass each event to `onEvent(name, data)`, and return the reply. */
 export async function converse(id, message, onEvent) {
   const response = await request("POST", `conversations/${id}/messages?stream=true`, message);

@@ -78,7 +78,7 @@ async function takeTurn(chat, message) {
     if (!chat.id) await create(chat);
     const reply = await converse(chat.id, message, (name, data) => {
       if (name === "text") draft.append(data.text);
-      else if (STAGES[data.stage]) announce((stage.textContent = STAGES[data.stage]));
+      else if (STAGES[data.stage]) announce((stage.textContent = data.detail ?? STAGES[data.stage]));
     });
     unsent = settleAnswers(chat, message, reply);
     if (chat === shown) announce(addReply(turn, reply));
