@@ -19,6 +19,7 @@ encoder:                   # run `setup` again after a change
   query_prefix: ""         # some models, such as E5, expect "query: " and "passage: "
   document_prefix: ""
   base_url: null           # openai only; null takes llm.base_url
+  api_key: null            # null takes llm.api_key, but only at that key's own address
   batch_size: 64
   timeout: 30
 
@@ -35,6 +36,26 @@ qdrant:                    # run `setup` again after a change, ef_search and tim
   shards: 1                # a server only
   replicas: 1              # a server only
   timeout: 10
+
+documentdb:                # Azure DocumentDB; run `setup` again after a change of a build option
+  enabled: null            # null: yes if the index is there, or if none is built and a cluster is named
+  connection_string: null  # MONGO_CONNECTION_STRING
+  cluster_name: null       # MONGO_CLUSTER_NAME; alone, it signs in through Entra
+  passwordless: false      # USE_PASSWORDLESS; Entra even if there is a connection string
+  database: moviefinder    # MONGO_DB_NAME
+  collection: films        # MONGO_DB_COLLECTION
+  index: ivf               # VECTOR_INDEX_ALGORITHM: ivf, or from tier M30 hnsw or diskann
+  similarity: COS          # VECTOR_SIMILARITY: COS, L2 or IP
+  num_lists: 100           # IVF_NUM_LISTS; about a thousandth of the films
+  n_probes: null           # ivf, in a query; null takes a fifth of the lists
+  m: 16                    # HNSW_M
+  ef_construction: 64      # HNSW_EF_CONSTRUCTION
+  ef_search: 512           # hnsw, in a query
+  max_degree: 32           # diskann
+  l_build: 50              # diskann
+  l_search: 512            # diskann, in a query
+  timeout: 10
+  retry_after: 30          # how long a cluster that is down is left alone
 
 search:
   confidence_threshold: 0.002  # less likely films are not shown
@@ -97,9 +118,12 @@ llm:
   base_url: null           # OPENAI_BASE_URL
   azure_endpoint: null     # AZURE_OPENAI_ENDPOINT
   azure_api_key: null      # AZURE_OPENAI_API_KEY; null signs in without a password
-  azure_api_version: "2024-10-21"  # OPENAI_API_VERSION
+  azure_api_version: v1    # OPENAI_API_VERSION; or a dated one, such as "2024-10-21"
   device: CPU              # openvino only
   context_tokens: 32000    # prompts are cut to fit
+  ollama_context_tokens: 4000  # the same at Ollama's port; raise it with OLLAMA_CONTEXT_LENGTH
+  reasoning_effort: null   # for all stages; null is low for OpenAI's larger models and none at Ollama
+  reasoning_tokens: 25000  # added to max_tokens for an OpenAI model that reasons
   retry_after: 60          # how long a provider that is down is left alone
   history_messages: 10     # earlier messages sent to a model
   rerank_depth: 40         # candidates that the model re-orders
@@ -124,6 +148,7 @@ retrieval:
 tracing:
   enabled: false           # LANGSMITH_TRACING
   api_key: null            # LANGSMITH_API_KEY
+  workspace_id: null       # LANGSMITH_WORKSPACE_ID, which an organisation's key needs
   endpoint: https://api.smith.langchain.com  # LANGSMITH_ENDPOINT
   project: moviefinder     # LANGSMITH_PROJECT
   timeout: 5
@@ -161,9 +186,10 @@ server:
 advanced:                  # tuning values; no change here needs `setup` or training
   reading:
     sure: 0.6                   # a less likely reading that would lose something is asked about
+    certain: 0.85               # what it takes to leave a search, or a list, while giving a detail
     aside: 0.35                 # a less likely part is passed over, if the message has a sure one
     may_be_detail: 0.12         # from this chance of being a clue, a doubtful verdict is taken as one
-    post_words: 25              # a longer description is searched whole
+    post_chars: 130             # a longer description is searched whole
     may_be_fresh: 0.25          # the reader's chance from which a detail may be of another film
     stands_alone: 0.25          # the confidence that such a detail must reach by itself
     settled: 0.6                # a search this sure is left for such a detail without trying both
@@ -209,16 +235,23 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     film_exponent: 0.5          # on the film's chance; lower favours less likely films
   answers:
     least_logit: 0.0            # a sentence that the scorer rates lower is no answer
-    near_slack: 2.0             # one rated this much lower is quoted, as no more than the nearest
-    agent_slack: 4.0            # a language model can judge for itself, so it gets lower ones too
-    second_margin: 2.0          # a second sentence is quoted if it is rated this near the best
-    spoiler_margin: 1.5         # an earlier sentence this near the best is quoted in the ending's place
-    sure_words: 0.4             # words this likely to be the answer lead it
+    near_slack: 3.0             # one rated this much lower is quoted, as no more than the nearest
+    agent_slack: 6.0            # a language model can judge for itself, so it gets lower ones too
+    second_margin: 3.5          # a second sentence is quoted if it is rated this near the best
+    spoiler_margin: 3.0         # an earlier sentence this near the best is quoted in the ending's place
+    sure_words: 0.55            # words this likely to be the answer lead it
     most_words: 62              # in an answer, before its source
-    summary_words: 100          # in a summary, an ending or a comparison of two films
+    summary_words: 120          # in a summary, an ending or a comparison of two films
     guarded_share: 0.5          # of a plot, what is held back after a wish for no spoilers
     most_sentences: 40          # of a longer article, only those nearest in words are scored
     other_films: 5
+  guesses:
+    weights: [2.5, 1.0, 0.4, 0.3]  # a bias; of the model's log odds; of the ranker's; of those below poor_fit
+    poor_fit: 0.0001            # the ranker's odds under which a plot speaks against a guess
+    unranked: 0.003             # the ranker's assumed probability for a film that only TMDB knows
+    unstated: 0.5               # the chance of a first guess that gives none; it halves down the list
+    likely: 0.4                 # a guess this likely is named even if the catalogue lacks it
+    years_apart: 2              # a film further from the guessed year is a namesake
   opinion:
     say: 2.0                    # a fully trusted model's say, the ranker's being 1
     surest: 0.97                # the most that a model's chances add up to
@@ -238,6 +271,8 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     trust: [1.0, 0.75]          # after no mistake, one, and so on; then none
     trust_from_list: [1.0, 0.1]  # the same when picking from a list, where luck helps
   titles:
+    sure_typed: 0.91            # an import marks a film from this confidence, or a lone slip, if someone typed the list
+    sure_exported: 0.96         # and from this, if a service wrote it
     alternatives: 5             # namesakes or near misses that come with a match
     min_confidence: 0.5         # a less likely film is not even a near miss
     rival_margin: 0.1           # a film this close to the match is an alternative
@@ -262,6 +297,21 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     topic_tagged: 20            # with fewer films tagged with a topic, plots are searched too
     topic_films: 400            # the most that this search adds
     topic_closeness: 0.55       # of the nearest plot's cosine, what the others need
+  tones:
+    weight: 0.22                # of a list's highest possible score, what fully fitting a wish adds
+    by_place: [1, 0.7, 0.55, 0.5]  # the strength of a film's first to fourth labelled mood
+    has_mood: 0.5               # the strength from which a film meets a wish for that mood
+    per_level: 0.25             # taken off the fit for each level of something that is to be low
+    family_age: 8               # the viewer's age, when the wish gives none
+    ridge: 10                   # shrinks the head that estimates the tones of unlabelled films
+    plot_gain: 2                # scales a plot's vector in that head
+    doubt_years: 4              # added to an estimated age
+    doubt_level: 0.3            # added to an estimated level
+    subject_weight: 1.5         # of a subject, a mood's being 1
+    plot_share: 0.5             # of that, what hangs on how near the plot is to the subject
+    later_subject: 0.88         # each of a film's subjects counts this much of the one before
+    like_subject: 0.7           # the cosine from which a labelled subject means the same
+    tagged: 0.5                 # the fit of a film that only a tag or its plot ties to a subject
   variety:
     window: 2                   # earlier films of the list that each is compared with
     gap_to: 20                  # costs are shares of the gap from the second film to this one

@@ -14,6 +14,7 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("quick")
 
 _SETTINGS = ("MOVIEFINDER_", "OPENAI_", "AZURE_", "TMDB_", "QDRANT_", "LANGSMITH_", "LANGCHAIN_")
+_SETTINGS += ("MONGO_", "USE_PASSWORDLESS", "VECTOR_", "IVF_", "HNSW_")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -47,6 +48,16 @@ def settings(home, starter_home):
     """Default settings, with a copy of the starter index in the test's home."""
     copy_keeping_holes(starter_home, home)
     return Settings()
+
+
+@pytest.fixture
+def cluster():
+    pytest.importorskip("pymongo", reason="needs the documentdb extra")
+    from fake_documentdb import FakeDocumentDb
+
+    server = FakeDocumentDb()
+    yield server
+    server.close()
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from moviefinder.cli.app import app
 from moviefinder.server.app import create_app
 
 FLAGS = {
-    "add": "--json --list",
+    "add": "--encoding --json --list",
     "ask": "--json --user",
     "chat": "--json --resume --user",
     "compare": "--inventory --json",
@@ -26,7 +26,7 @@ FLAGS = {
     "history list": "--json --only --unmatched --user",
     "history rematch": "--json --user",
     "history undo": "--json --user",
-    "import": "--as --json --user",
+    "import": "--as --encoding --json --profile --user",
     "match": "--against --context --json",
     "mcp": "--user",
     "recommend": "--json --like --limit --trending --user",
@@ -52,6 +52,9 @@ ROUTES = {
     "delete /api/v1/preferences",
     "post /api/v1/preferences/undo",
     "post /api/v1/history",
+    "post /api/v1/history/corrections",
+    "get /api/v1/history/export",
+    "post /api/v1/search",
     "post /api/v1/compare/order",
     "post /api/v1/compare/inventory",
     "post /api/v1/compare/semantic",

@@ -20,6 +20,7 @@ ONLY_FILES = {"fastapi-swagger"}  # Served from the package, which is never impo
 PACKAGE_OF = {
     "Stemmer": "pystemmer",
     "azure": "azure-identity",
+    "bs4": "beautifulsoup4",
     "dateutil": "python-dateutil",
     "dotenv": "python-dotenv",
     "langgraph.checkpoint.postgres": "langgraph-checkpoint-postgres",

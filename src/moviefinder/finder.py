@@ -3,8 +3,9 @@
 import re
 import threading
 import uuid
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 from moviefinder.answers.details import film_details
 from moviefinder.context import Context
 from moviefinder.conversations.store import ConversationStore, Summary
-from moviefinder.errors import InputError, NotFoundError
+from moviefinder.errors import InputError, NotFoundError, StorageError
 from moviefinder.indexing.doctor import Check, check_cache, check_encoder, check_index, run_checks
 from moviefinder.indexing.full_build import SetupReport, set_up
 from moviefinder.infra.progress import SILENT, Progress
@@ -21,7 +22,8 @@ from moviefinder.language.text import checked_text, shorten
 from moviefinder.llm.usage import Usage
 from moviefinder.search.candidates import Candidates, best_films, explained
 from moviefinder.search.engine import Query
-from moviefinder.search.generations import drop_index
+from moviefinder.search.generations import current_folder, drop_index
+from moviefinder.search.guesses import Guess, checked_guesses, search_with
 from moviefinder.search.store import Filters
 from moviefinder.services import ChatModels, Services, Tool
 from moviefinder.settings import Settings
@@ -70,8 +72,12 @@ class MovieFinder:
         genre: str | None = None,
         language: str | None = None,
         spoilers: bool = False,
+        guesses: Sequence[Mapping[str, Any] | Guess] | None = None,
     ) -> Candidates:
-        """The likeliest films, with no language model and no outside call for facts."""
+        """The likeliest films, with no language model and no outside call for facts.
+
+        `guesses` are your own model's, each with a `title` and perhaps a `year` and a `chance`.
+        """
         threshold = self.settings.search.confidence_threshold if threshold is None else threshold
         if not 1 <= limit <= MAX_LIMIT:
             raise InputError(f"The limit must be from 1 to {MAX_LIMIT:,}.")
@@ -80,7 +86,11 @@ class MovieFinder:
         text = checked_text(text, self.settings.search.max_chars)
         filters = Filters.checked(year_from, year_to, genre, language)
         engine, named = self._services.engine, self._services.misspelt_title(text, Usage())
-        ranking = engine.search(Query(text, filters=filters, named=named), limit)
+        query = Query(text, filters=filters, named=named)
+        if guessed := checked_guesses(guesses):
+            ranking = search_with(engine, self._services.matcher, query, guessed, limit)
+        else:
+            ranking = engine.search(query, limit)
         films = best_films(engine, ranking, limit, threshold)
         found = explained(engine, ranking, films, spoilers or self.settings.conversation.spoilers)
         found.notices = [*ranking.notices, *self._services.starter_notices()]
@@ -151,13 +161,14 @@ class MovieFinder:
     def history(self, user: str = "local") -> "History":
         from moviefinder.tastes.history import History
 
-        return History(self._services.tastes, self._services.matcher, self.settings, user)
+        services, has_index = self._services, partial(current_folder, self.settings)
+        return History(services.tastes, lambda: services.matcher, self.settings, user, has_index)
 
     @property
     def own_films(self) -> "OwnFilms":
         from moviefinder.indexing.own_films import OwnFilms
 
-        return OwnFilms(self.settings)
+        return OwnFilms(self.settings, self._match_waiting_rows)
 
     def setup(
         self,
@@ -175,13 +186,23 @@ class MovieFinder:
             if starter or mirror:
                 raise InputError("An index of only your own films takes no starter and no mirror.")
             return self.own_films.index_alone(Path(only), progress)
-        return set_up(self.settings, starter, mirror, progress)
+        report = set_up(self.settings, starter, mirror, progress)
+        self._match_waiting_rows()
+        return report
 
     def refresh(self, since: int | None = None, progress: Progress = SILENT) -> dict[str, Any]:
         """Pull new and changed films from Wikidata and Wikipedia."""
         from moviefinder.indexing.refresh.run import refresh
 
-        return refresh(self.settings, since, progress)
+        report = refresh(self.settings, since, progress)
+        self._match_waiting_rows()
+        return report
+
+    def _match_waiting_rows(self) -> None:
+        """The catalogue has grown. It stays so even if the tastes cannot be reached just now."""
+        with suppress(StorageError):
+            for user in self._services.tastes.waiting():
+                self.history(user).match_pending()
 
     def catalog_status(self) -> dict[str, Any]:
         """The number of `films`, and whether they are the `starter`, built now if need be."""
@@ -195,7 +216,9 @@ class MovieFinder:
             {
                 "index": lambda: check_index(services.engine),
                 "encoder": lambda: check_encoder(self.settings, lambda: services.engine),
-                "conversations": lambda: f"{len(self.conversations())} stored",
+                "conversations": self._store.check,
+                "tastes": lambda: services.tastes.check(),
+                "own films": lambda: self.own_films.check(),
                 "cache": lambda: check_cache(services.cache, self.settings),
                 **services.models.checks(),
                 "metadata": lambda: services.metadata.check(),

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar, cast
 from moviefinder.catalog.film import Film
 from moviefinder.context import Context
 from moviefinder.errors import CatalogError
+from moviefinder.indexing.editions import advice_once
 from moviefinder.indexing.full_build import open_index
 from moviefinder.infra.cache import Cache, open_cache
 from moviefinder.infra.model_endpoints import StageName
@@ -16,6 +17,7 @@ from moviefinder.llm.models import Models
 from moviefinder.llm.usage import Usage
 from moviefinder.metadata.service import Metadata
 from moviefinder.recommend.recommender import Recommender
+from moviefinder.recommend.wishes import Sense
 from moviefinder.search.candidates import Candidate
 from moviefinder.search.encoders import open_encoder
 from moviefinder.search.engine import Engine
@@ -24,6 +26,7 @@ from moviefinder.search.retrieval import Retriever
 from moviefinder.settings import Settings
 from moviefinder.tastes.store import LOCAL_USER, Tastes
 from moviefinder.titles.matcher import TitleMatcher
+from moviefinder.understanding.tagger import senses_in
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -167,13 +170,16 @@ class Services:
             "That film is no longer in the catalogue. Run `moviefinder setup`, or search again."
         )
 
+    def senses_in(self, text: str) -> Sequence[Sense]:
+        return senses_in(text)
+
     def starter_notices(self) -> list[str]:
         manifest = self.engine.index.manifest
         notice = (
             f"This is the starter catalogue of {manifest.films:,} films, with model-written "
             "synopses. Run `moviefinder setup` to search about 100,000."
         )
-        return [notice] * manifest.is_starter
+        return [notice] if manifest.is_starter else advice_once(self.engine.index, self.settings)
 
     def misspelt_title(self, text: str, usage: Usage) -> list[str]:
         """The film that a short text with an odd word in it names: a typo, a link, a file name."""

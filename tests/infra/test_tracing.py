@@ -64,3 +64,10 @@ def test_doctor_reports_a_refused_key(serve):
     with MovieFinder(Settings(tracing=tracing)) as finder:
         [failed] = [check for check in finder.doctor() if not check["ok"]]
     assert "LANGSMITH_API_KEY" in failed["detail"]
+
+
+def test_an_organisations_key_goes_with_its_workspace(serve):
+    server = serve(lambda request: Response([], 200 if "x-tenant-id" in request.headers else 403))
+    tracing = {"enabled": True, "endpoint": server.url, "api_key": KEY, "workspace_id": "w-1"}
+    with MovieFinder(Settings(tracing=tracing)) as finder:
+        assert all(check["ok"] for check in finder.doctor())

@@ -45,6 +45,7 @@ def test_the_openai_variables_alone_carry_a_whole_conversation(serve, monkeypatc
         confirmed, answered = chat.send("1"), chat.send("who directed it?")
     found = last["reply"]
     assert set(found.tokens) == {"classifier", "planner", "recall", "reranker", "synthesiser"}
+    assert any("the closest are Jaws (1975)" in event.get("detail", "") for event in events)
     streamed = "".join(event["text"] for event in events if event["type"] == "text")
     assert found.text.startswith(streamed)
     assert streamed.endswith("I recommend Jaws (1975).")

@@ -1,5 +1,6 @@
 """Each provider's wire format and failures, against loopback servers."""
 
+import threading
 import time
 from types import SimpleNamespace
 
@@ -81,8 +82,8 @@ def test_azure_takes_a_deployment_and_a_version_for_each_stage(connect):
     models, server = connect(
         "azure",
         planner={"deployment": "small", "api_version": "2025-04-01-preview"},
-        recall={"deployment": "large"},
-        reranker={"deployment": "new", "api_version": "v1"},
+        recall={"deployment": "large", "api_version": "2024-10-21"},
+        reranker={"deployment": "new"},
     )
     for stage in ("planner", "recall", "reranker"):
         ask(models, stage)
@@ -157,14 +158,62 @@ def test_the_libraries_own_error_does_not_carry_the_key_into_traces(connect, pro
 
 
 @each_provider
-def test_a_hang_costs_one_timeout(connect, provider):
+def test_one_slow_stage_rests_alone_and_a_second_rests_the_provider(connect, provider):
+    short = {"timeout": 0.2}
     models, server = connect(
-        provider, lambda _: server.closing.wait() and "", planner={"timeout": 0.2}
+        provider, lambda _: server.closing.wait() and "", planner=short, recall=short
     )
-    for stage in ("planner", "recall", "qa"):
-        with pytest.raises(ModelFailure, match=r"0.2 s \(llm.planner.timeout\)"):
+    for stage, blamed in (("planner",) * 2, ("planner",) * 2, ("recall",) * 2, ("qa", "recall")):
+        with pytest.raises(ModelFailure, match=rf"0.2 s \(llm.{blamed}.timeout\)"):
             ask(models, stage)
-    assert len(server.requests) <= 1
+    assert len(server.requests) <= 2
+
+
+def test_a_model_that_reasons_gets_a_low_effort_and_room_for_it(connect):
+    models, server = connect("openai")
+    ask(models, "recall")
+    sent = server.requests[0].json
+    assert (sent["reasoning_effort"], sent["max_completion_tokens"]) == ("low", 27_000)
+    assert sent["response_format"]["json_schema"]["strict"] is True
+
+
+def test_a_reply_that_is_all_reasoning_names_the_cap(connect):
+    spent = completion("")
+    spent["choices"][0]["finish_reason"] = "length"
+    models, _ = connect("openai", Response(spent))
+    stage = models.stage("qa")
+    with pytest.raises(ModelFailure, match=r"llm\.qa\.max_tokens"):
+        stage.text("Answer.", {})
+
+
+def test_a_filtered_prompt_costs_no_ability(connect):
+    filtered = Response({"error": {"code": "content_filter", "message": "Filtered."}}, 400)
+    models, server = connect("azure", filtered)
+    with pytest.raises(ModelFailure, match="content filter"):
+        ask(models)
+    assert [request.path for request in server.requests] == ["/openai/v1/chat/completions"]
+    assert models.stage("planner").abilities.takes_schemas
+
+
+def test_ollama_is_told_not_to_think_and_gets_short_prompts():
+    stage = Models(settings_for(llm={"base_url": "http://127.0.0.1:11434/v1"})).stage("qa")
+    assert (stage.model().reasoning_effort, stage.llm.context_tokens) == ("none", 4000)
+
+
+def test_a_dripping_reply_loses_its_connection_at_the_timeout(connect):
+    dropped = threading.Event()
+
+    def drip():
+        try:
+            while not server.closing.wait(0.02):
+                yield b" "
+        finally:
+            dropped.set()
+
+    models, server = connect("openai", lambda _: Response(drip()), planner={"timeout": 0.3})
+    with pytest.raises(ModelFailure):
+        ask(models)
+    assert dropped.wait(30)
 
 
 def test_a_provider_is_tried_again_after_its_rest(connect):

@@ -38,7 +38,7 @@ def index_few_films(home, weights):
     train(films, examples[::3], ["what time is it"], {}, plan).save(weights)
     films = [film for n, film in enumerate(films) if film.title in ("Jaws", "Alien") or n % 40 == 0]
     settings = Settings(home=home, encoder={"weights": weights})
-    build_index(settings, films, also=partial(write_models, films, []))
+    build_index(settings, films, also=[partial(write_models, films, [])])
 
 
 def use(home):

@@ -106,20 +106,24 @@ class Checkpoints:
         url = storage.postgres_url.get_secret_value() if storage.postgres_url else ""
         options: dict[str, Any] = {
             "autocommit": True,
+            "prepare_threshold": None,  # Behind PgBouncer the next statement may run elsewhere.
             "row_factory": dict_row,
             "connect_timeout": max(2, round(storage.timeout)),
             "tcp_user_timeout": round(storage.timeout * 1000),
         }
+        holder: Any
         connection: Any
-        with psycopg.connect(url, **options) as connection:
+        # The lock is a transaction's, as a session's would stay behind in PgBouncer's pool.
+        with psycopg.connect(url, **options) as holder, holder.transaction():
             # Set-up builds indexes concurrently, and would deadlock with a blocking wait for it.
-            lock = "SELECT pg_try_advisory_lock(hashtext('moviefinder/checkpoints')) AS taken"
+            lock = "SELECT pg_try_advisory_xact_lock(hashtext('moviefinder/checkpoints')) AS taken"
             deadline = time.monotonic() + storage.timeout
-            while not connection.execute(lock).fetchone()["taken"]:
+            while not holder.execute(lock).fetchone()["taken"]:
                 if time.monotonic() > deadline:
                     raise StorageError("Another process is preparing PostgreSQL. Try again.")
                 time.sleep(0.05)
-            PostgresSaver(connection).setup()
+            with psycopg.connect(url, **options) as connection:
+                PostgresSaver(connection).setup()
         # The saver does one thing at a time. The pool is there to replace a broken connection.
         pool: Any = ConnectionPool(
             url,

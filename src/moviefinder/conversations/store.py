@@ -99,5 +99,9 @@ class ConversationStore:
             tx.execute("DELETE FROM turns WHERE conversation = ?", [conversation_id])
             tx.execute("DELETE FROM conversations WHERE id = ?", [conversation_id])
 
+    def check(self) -> str:
+        self._db.verify()
+        return f"{self._db.query('SELECT count(*) FROM conversations')[0][0]:,} stored"
+
     def close(self) -> None:
         self._db.close()

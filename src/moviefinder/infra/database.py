@@ -70,6 +70,11 @@ class Database:
         with self._engine.reading() as connection:
             return Transaction(connection).execute(sql, params)
 
+    def verify(self) -> None:
+        """Read the whole of a SQLite file, and raise if it is damaged."""
+        if isinstance(self._engine, _Sqlite) and self.query("PRAGMA quick_check(1)") != [("ok",)]:
+            raise self._engine.failure("database disk image is malformed")
+
     def scrub(self) -> None:
         """Empty SQLite's log, in which deleted rows would linger."""
         if isinstance(self._engine, _Sqlite):
@@ -123,7 +128,7 @@ class _Sqlite:
     @contextmanager
     def writing(self, key: str) -> Iterator[sqlite3.Connection]:
         if not self._writer.acquire(timeout=self._timeout):
-            raise self._failure("database is locked")
+            raise self.failure("database is locked")
         try:
             with self._explained(), self._borrowed() as connection, connection:
                 connection.execute("BEGIN IMMEDIATE")
@@ -182,9 +187,9 @@ class _Sqlite:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
-            raise self._failure(getattr(error, "strerror", None) or str(error)) from error
+            raise self.failure(getattr(error, "strerror", None) or str(error)) from error
 
-    def _failure(self, cause: str) -> StorageError:
+    def failure(self, cause: str) -> StorageError:
         if "locked" in cause or "file lock" in cause:
             fix = "Another process is writing to it: try again, or raise storage.timeout."
         elif re.search("malformed|not a database|no such", cause):
@@ -281,6 +286,7 @@ class _Postgres:
         timeout = self._storage.timeout
         options: dict[str, Any] = {
             "autocommit": True,
+            "prepare_threshold": None,  # Behind PgBouncer the next statement may run elsewhere.
             "connect_timeout": max(2, round(timeout)),
             "tcp_user_timeout": round(timeout * 1000),
         }

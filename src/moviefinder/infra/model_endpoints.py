@@ -23,6 +23,11 @@ class Endpoint:
     """A base URL, or for OpenVINO the model's folder."""
     key: SecretStr | None = None
 
+    @property
+    def is_ollama(self) -> bool:
+        """By its port. It thinks by default, and cuts long prompts in silence."""
+        return self.provider == "compatible" and ":11434" in (self.address or "")
+
 
 def resolve(
     llm: LlmSettings, stage: StageSettings, chosen: str | None = None

@@ -1,7 +1,9 @@
 """Clients for OpenAI, Azure OpenAI and servers like them, for chat and for embeddings."""
 
 import ipaddress
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from math import inf
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -67,6 +69,23 @@ def is_local(url: str) -> bool:
         return "." not in host or host.endswith(_LOCAL_SUFFIXES)
 
 
+class _Timed(httpx2.SyncByteStream):
+    """The client's timeout is for each read, so a reply that drips would keep its connection."""
+
+    def __init__(self, stream: Any, deadline: float) -> None:
+        self._stream, self._deadline = stream, deadline
+
+    def __iter__(self) -> Iterator[bytes]:
+        for chunk in self._stream:
+            if time.monotonic() > self._deadline:
+                self.close()
+                raise httpx2.ReadTimeout("The reply took too long.")
+            yield chunk
+
+    def close(self) -> None:
+        self._stream.close()
+
+
 class _Http(httpx2.Client):
     def __init__(self, url: str) -> None:
         try:
@@ -78,10 +97,16 @@ class _Http(httpx2.Client):
                 "cannot be used. Check the base URL, HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
             ) from None
 
-    def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+    def send(
+        self, request: httpx2.Request, *, stream: bool = False, **options: Any
+    ) -> httpx2.Response:
         """A refusal may quote the key, and its text goes on into errors and traces."""
-        response = super().send(request, **options)
+        deadline = time.monotonic() + (request.extensions.get("timeout", {}).get("read") or inf)
+        response = super().send(request, stream=True, **options)
+        response.stream = _Timed(response.stream, deadline)
         if not response.is_error:
+            if not stream:
+                response.read()
             return response
         body = response.read()
         for name in ("authorization", "api-key"):

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from langchain_core.callbacks import BaseCallbackHandler
     from langsmith import Client
 
+_SUSPECTS = "LANGSMITH_API_KEY, and for an organisation's key LANGSMITH_WORKSPACE_ID"
+
 
 class Tracing:
     """LangChain reads the LANGSMITH variables by itself; this adds .env and config.yaml."""
@@ -33,13 +35,14 @@ class Tracing:
         if not settings.enabled:
             return "off"
         headers = {"x-api-key": settings.api_key.get_secret_value()} if settings.api_key else {}
+        headers |= {"X-Tenant-Id": settings.workspace_id} if settings.workspace_id else {}
         try:
             url = f"{settings.endpoint}/sessions?limit=1"
             status = httpx.get(url, headers=headers, timeout=settings.timeout).status_code
         except (httpx.HTTPError, UnicodeError):
             raise ServiceError("LangSmith does not answer. Check LANGSMITH_ENDPOINT.") from None
         if status >= 400:
-            raise ServiceError(f"LangSmith answers HTTP {status}. Check LANGSMITH_API_KEY.")
+            raise ServiceError(f"LangSmith answers HTTP {status}. Check {_SUSPECTS}.")
         return f"on, to the project {settings.project}"
 
     def close(self) -> None:
@@ -54,6 +57,7 @@ class Tracing:
             self._client = self._client or Client(
                 settings.endpoint,
                 api_key=settings.api_key.get_secret_value() if settings.api_key else None,
+                workspace_id=settings.workspace_id,
                 timeout_ms=round(1000 * settings.timeout),
             )
             return self._client

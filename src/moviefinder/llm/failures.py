@@ -1,5 +1,6 @@
 """Say why a call failed. A provider's own words are never repeated: they may quote a key."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from moviefinder.errors import MovieFinderError, ServiceError
 from moviefinder.llm.replies import BadReply
 
 _USUAL_PAUSE = 0.5
+_FILTERED = re.compile("content_filter|content_policy|ResponsibleAI")
 
 
 class ModelFailure(ServiceError):
@@ -30,6 +32,7 @@ class Diagnosis:
     """Whether other stages would fare no better at this provider."""
     pause: float | None = None
     """After how long a second try may work."""
+    is_slow: bool = False
 
 
 def diagnose(error: Exception, stage: str, timeout: float) -> Diagnosis:
@@ -41,10 +44,13 @@ def diagnose(error: Exception, stage: str, timeout: float) -> Diagnosis:
         return _outage(str(error))
     if isinstance(error, BadReply | exceptions.ModelRefusalError) or "ContentFilter" in kinds:
         return Diagnosis(Unusable(f"The {stage} model's reply could not be used."))
+    if status == 400 and _FILTERED.search(f"{error} {getattr(error, 'body', '')}"):
+        return Diagnosis(Unusable(f"The provider's content filter stopped the {stage} model."))
     if "LengthFinishReason" in kinds:
-        return Diagnosis(Unusable(f"The {stage} model ran out of tokens (llm.{stage}.max_tokens)."))
+        return Diagnosis(out_of_tokens(stage))
     if "Timeout" in kinds:
-        return _outage(f"The language model did not answer in {timeout:g} s (llm.{stage}.timeout).")
+        late = f"The language model did not answer in {timeout:g} s (llm.{stage}.timeout)."
+        return Diagnosis(ModelFailure(late), is_slow=True)
     if status in (401, 403):
         return _outage(f"The language model refused the key (HTTP {status}). Check the API key.")
     if status == 429:
@@ -64,6 +70,13 @@ def diagnose(error: Exception, stage: str, timeout: float) -> Diagnosis:
     if "Connect" in kinds:
         return _outage("The language model cannot be reached. Check its address and the network.")
     return Diagnosis(ModelFailure(f"The {stage} model failed ({type(error).__name__})."))
+
+
+def out_of_tokens(stage: str) -> Unusable:
+    return Unusable(
+        f"The {stage} model ran out of tokens. Raise llm.{stage}.max_tokens, or lower its "
+        "reasoning_effort."
+    )
 
 
 def _outage(message: str, pause: float | None = None) -> Diagnosis:

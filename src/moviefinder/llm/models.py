@@ -65,6 +65,9 @@ class Models:
         endpoint, chosen = resolved
         own = own.model_copy(update={"deployment": None}) if model else own
         self._providers = self._providers or Providers(llm)
+        if endpoint.is_ollama:
+            room = min(llm.context_tokens, llm.ollama_context_tokens)
+            llm = llm.model_copy(update={"context_tokens": room})
         build = partial(self._providers.chat_model, endpoint, chosen, own, name == "qa")
         label = f"{own.deployment or chosen} ({endpoint.provider})"
         outage = self._outages.setdefault(endpoint, Outage())

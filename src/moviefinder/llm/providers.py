@@ -12,6 +12,9 @@ from moviefinder.settings.sections import LlmSettings, StageSettings
 
 # On Chat Completions these models refuse tools while they reason, or are not served at all.
 _RESPONSES_MODELS = re.compile(r"^gpt-(?:5\.[6-9]|[6-9])|-pro\b|codex")
+_REASONING_MODELS = re.compile(r"gpt-[5-9]|o\d")
+_QUIET_MODELS = re.compile(r"gpt-5\.[1-4](?!.*(?:-pro|codex))")
+_EAGER_MODELS = re.compile(r"gpt-(?:5\.[5-9]|[6-9])(?!.*(?:-pro|-chat))")
 
 
 class Providers:
@@ -74,8 +77,16 @@ class Providers:
 
         from moviefinder.infra.openai_client import AZURE_V1
 
+        effort = stage.reasoning_effort or self._settings.reasoning_effort
+        has_responses = endpoint.provider == "openai"
+        if endpoint.provider != "compatible" and _REASONING_MODELS.match(model):
+            if not effort and _EAGER_MODELS.match(model) and not has_tools:
+                effort = "low"
+            # Reasoning counts against the cap, and the larger models reason unless told not to.
+            if effort != "none" and (effort or not _QUIET_MODELS.match(model)):
+                max_tokens += self._settings.reasoning_tokens
+        effort = effort or ("none" if endpoint.is_ollama else None)
         options: dict[str, Any] = {"max_tokens": max_tokens, "use_responses_api": False}
-        effort, has_responses = stage.reasoning_effort, endpoint.provider == "openai"
         if endpoint.provider == "azure":
             version = stage.api_version or self._settings.azure_api_version
             client, has_responses = client.client(version), version == AZURE_V1

@@ -13,6 +13,7 @@ from moviefinder.llm.planner import in_english, query_text
 from moviefinder.llm.reranker import rerank
 from moviefinder.llm.stage import Stage
 from moviefinder.search.engine import Engine, Query, Ranking
+from moviefinder.search.guesses import checked
 from moviefinder.search.passages import TextScorer, plot_sentences
 
 Key = int | str
@@ -63,6 +64,10 @@ def second_opinion(
     share = 0.0 if query.named else share_of(opinion, engine.settings.llm.rerank_weight, tuning)
     keyed = ((key_of(film_id), chance) for film_id, chance in opinion["chances"].items())
     picks = {key: chance for key, chance in keyed if key is not None and share}
+    if opinion is recalled and share:
+        # The check against the plots does the doubting, so a trusted model has the whole say.
+        picks = checked(picks, chances, engine.settings.advanced.guesses)
+        share = min(opinion["trust"] * engine.settings.llm.rerank_weight, 1.0)
     chances = blended(chances, picks, share)
     rows = sorted((key for key in chances if isinstance(key, int)), key=lambda row: -chances[row])
     is_sure = max(picks.values(), default=0) >= tuning.sure_enough

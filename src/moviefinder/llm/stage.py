@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Self, TypeVar
 
@@ -16,7 +16,7 @@ from langchain_core.tools import BaseTool
 
 from moviefinder.infra.metrics import UPSTREAM_ERRORS
 from moviefinder.infra.model_endpoints import StageName
-from moviefinder.llm.failures import ModelFailure, Unsupported, diagnose
+from moviefinder.llm.failures import ModelFailure, Unsupported, diagnose, out_of_tokens
 from moviefinder.llm.prompts import BYTES_PER_TOKEN, DATA_RULE, prompt, size
 from moviefinder.llm.replies import BadReply, first_object, spoken
 from moviefinder.llm.shapes import Shape
@@ -37,6 +37,8 @@ class Outage:
 
     until: float = 0.0
     reason: str = ""
+    slow: set[str] = field(default_factory=set)
+    """The stages that have timed out since any call last succeeded."""
 
 
 @dataclass
@@ -63,7 +65,7 @@ class Stage:
         self.settings: StageSettings = getattr(llm, name)
         self.max_tokens = min(self.settings.max_tokens, llm.context_tokens // 4)
         self.abilities, self._usage = Abilities(takes_schemas), Usage()
-        self._build, self.outage = cache(build), outage
+        self._build, self.outage, self._own_outage = cache(build), outage, Outage()
 
     def charging(self, usage: Usage) -> Self:
         """The same stage, with its tokens and notices going to `usage`."""
@@ -78,8 +80,9 @@ class Stage:
 
     def model(self) -> BaseChatModel:
         """Built outside any timeout, as importing and loading are not the provider's delay."""
-        if time.monotonic() < self.outage.until:
-            raise ModelFailure(self.outage.reason)
+        for outage in (self.outage, self._own_outage):
+            if time.monotonic() < outage.until:
+                raise ModelFailure(outage.reason)
         with self.diagnosing():
             return self._build(self.max_tokens)
 
@@ -88,7 +91,8 @@ class Stage:
         messages, reply = prompt(task, data), None
         deadline = self.deadline()
         if self.abilities.takes_schemas:
-            form = {"type": "json_schema", "json_schema": {"name": self.name, "schema": shape}}
+            schema = {"name": self.name, "schema": shape, "strict": True}
+            form = {"type": "json_schema", "json_schema": schema}
             try:
                 reply = self._invoke(messages, deadline, response_format=form)
             except Unsupported:
@@ -112,8 +116,7 @@ class Stage:
     ) -> AIMessage:
         model = self.model()
         [reply] = self.guarded(lambda: [model.bind_tools(tools).invoke(messages)], deadline)
-        self.count(messages, reply)
-        return reply
+        return self._received(messages, reply)
 
     def stream(self, task: str, data: dict[str, Any]) -> Iterator[str]:
         """All that the model has written so far, again and again."""
@@ -150,6 +153,7 @@ class Stage:
                     may_retry = False
                     time.sleep(pause)
         self.outage.until = 0.0
+        self.outage.slow.clear()
 
     def count(self, messages: Iterable[BaseMessage], reply: AIMessage) -> None:
         if usage := reply.usage_metadata:
@@ -171,9 +175,13 @@ class Stage:
             UPSTREAM_ERRORS.labels("llm").inc()
             if usage := getattr(getattr(error, "completion", None), "usage", None):
                 self._usage.count(self.name, usage.prompt_tokens, usage.completion_tokens)
-            if found.is_outage:
-                self.outage.reason = str(found.failure)
-                self.outage.until = time.monotonic() + self.llm.retry_after
+            self.outage.slow |= {self.name} if found.is_slow else set()
+            if found.is_outage or found.is_slow:
+                # One slow stage says little of the provider, but two with no answer between do.
+                is_shared = found.is_outage or len(self.outage.slow) > 1
+                outage = self.outage if is_shared else self._own_outage
+                outage.reason = str(found.failure)
+                outage.until = time.monotonic() + self.llm.retry_after
             raise found.failure from None
 
     @contextmanager
@@ -185,8 +193,15 @@ class Stage:
             failure = diagnose(error, self.name, self.settings.timeout).failure
             self._usage.fall_back(self.name, f"{failure} I went on without it.")
 
+    def _received(self, messages: list[BaseMessage], reply: AIMessage) -> AIMessage:
+        self.count(messages, reply)
+        ending = reply.response_metadata
+        is_cut = ending.get("finish_reason") == "length" or ending.get("status") == "incomplete"
+        if is_cut and not (spoken(reply.text) or reply.tool_calls):
+            raise out_of_tokens(self.name)
+        return reply
+
     def _invoke(self, messages: list[BaseMessage], deadline: float, **options: Any) -> AIMessage:
         model = self.model()
         [reply] = self.guarded(lambda: [model.invoke(messages, **options)], deadline)
-        self.count(messages, reply)
-        return reply
+        return self._received(messages, reply)

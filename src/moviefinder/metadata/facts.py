@@ -1,5 +1,6 @@
 """What is known about a film beyond its plot, in one shape whatever the source."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, cast
 
@@ -15,6 +16,8 @@ JUSTWATCH_CREDIT = "Where-to-watch data from JustWatch."
 WIKIDATA_CREDIT = "Facts from Wikidata (CC0)."
 TMDB_ID = "tmdb:"
 """How the id begins of a film that only TMDB knows."""
+_WIDTHS = (20, 40, 60, 120, 250, 330, 500, 960, 1280)
+_THUMBNAIL_WIDTH = re.compile(r"(?<=[/-])\d+(?=px-[^/]+$)")
 MAX_CAST = 12
 
 
@@ -70,7 +73,7 @@ def catalog_facts(film: Film) -> Facts:
         runtime=film.runtime,
         rating=round(film.rating * 2, 1) if film.rating else None,
         rating_source="MovieLens" if film.rating else None,
-        poster=film.thumbnail,
+        poster=film.thumbnail and _THUMBNAIL_WIDTH.sub(_standard_width, film.thumbnail),
         trailer=None,
         age_rating=None,
         watch=None,
@@ -85,3 +88,8 @@ def catalog_facts(film: Film) -> Facts:
 def overlay(facts: Facts, live: Mapping[str, Any]) -> Facts:
     """The facts, with each value that a live source knows put in."""
     return cast(Facts, {name: live.get(name) or value for name, value in facts.items()})
+
+
+def _standard_width(found: re.Match[str]) -> str:
+    """Wikimedia refuses other widths, and any that is larger than the original."""
+    return str(max((step for step in _WIDTHS if step <= int(found[0])), default=_WIDTHS[0]))

@@ -5,7 +5,6 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -21,7 +20,6 @@ T = TypeVar("T")
 K = TypeVar("K")
 
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "::1")
-_LONGEST_WAIT = 86400.0
 
 
 class UnavailableError(ServiceError):
@@ -122,17 +120,3 @@ class Remote:
                 headers=self._headers, timeout=None, trust_env=not is_local
             )
         return self._client
-
-
-def retry_after(response: "httpx.Response") -> float:
-    """The seconds that the reply's Retry-After asks for, or 0."""
-    value = response.headers.get("retry-after", "")
-    try:
-        wait = int(value) if value.isdecimal() else _seconds_until(value)
-    except ValueError:
-        return 0.0
-    return min(max(wait, 0.0), _LONGEST_WAIT)
-
-
-def _seconds_until(date: str) -> float:
-    return parsedate_to_datetime(date).timestamp() - time.time()

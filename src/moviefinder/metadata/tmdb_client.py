@@ -10,7 +10,8 @@ from aiolimiter import AsyncLimiter
 
 from moviefinder.errors import ServiceError
 from moviefinder.infra.cache import Cache, RedisCache
-from moviefinder.metadata.remote import Remote, UnavailableError, retry_after
+from moviefinder.infra.http import retry_after
+from moviefinder.metadata.remote import Remote, UnavailableError
 from moviefinder.settings.sections import TmdbSettings
 
 _FIRST_BACKOFF = 0.25

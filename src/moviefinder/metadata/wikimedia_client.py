@@ -10,9 +10,10 @@ from urllib.parse import urlencode
 from aiolimiter import AsyncLimiter
 
 from moviefinder.errors import ServiceError
+from moviefinder.infra.http import retry_after
 from moviefinder.infra.progress import Progress
 from moviefinder.language.text import printable, shorten
-from moviefinder.metadata.remote import Remote, UnavailableError, retry_after
+from moviefinder.metadata.remote import Remote, UnavailableError
 from moviefinder.settings.sections import WikimediaSettings
 
 T = TypeVar("T")
@@ -54,6 +55,11 @@ class WikimediaClient(Remote):
         burst = min(_BURST, settings.requests_per_minute)
         self._limiter = AsyncLimiter(burst, 60 * burst / settings.requests_per_minute)
         self._slots = asyncio.Semaphore(_CONCURRENCY)
+
+    @property
+    def takes_hints(self) -> bool:
+        """Whether the query service is Wikidata's own, which may still be Blazegraph."""
+        return "query.wikidata.org" in self._settings.sparql_url
 
     async def entities(self, props: str, ids: Iterable[str]) -> dict[str, Json]:
         """Wikidata's items by id."""
@@ -162,7 +168,9 @@ class WikimediaClient(Remote):
         reply = _json_object(response.content)
         # A query that runs out of time in mid reply comes as a 200 with its JSON cut off.
         is_cut = status == 200 and reply is None and response.content.lstrip().startswith(b"{")
-        if is_sparql and (is_cut or (status != 200 and _says_timeout(response.text))):
+        if is_sparql and (
+            is_cut or status == 504 or (status != 200 and _says_timeout(response.text))
+        ):
             raise QueryTimeoutError("Wikidata's query service ran out of time.")
         if status == 429 or status >= 500:
             raise _TryLater(f"{self.name} answered with HTTP {status}.", retry_after(response))
@@ -176,6 +184,11 @@ class WikimediaClient(Remote):
             raise _TryLater(str(self.unreadable()))
         if "error" in reply:
             code = shorten(printable(str(reply["error"].get("code"))), 80)
+            # The query service's lag can last for hours, and reads do not add to it.
+            if "maxlag" in query and reply["error"].get("type") == "wikibase-queryservice":
+                await self._limiter.acquire()
+                plain = {name: value for name, value in query.items() if name != "maxlag"}
+                return await self._once(url, plain, is_sparql)
             if code.startswith(_PASSING_ERRORS):
                 raise _TryLater(f"{self.name} is busy ({code}).", retry_after(response))
             raise ServiceError(f"{self.name} refused a request ({code}).")

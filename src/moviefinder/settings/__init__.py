@@ -30,6 +30,7 @@ class Settings(BaseSettings):
     catalog: sections.CatalogSettings
     encoder: sections.EncoderSettings
     qdrant: sections.QdrantSettings
+    documentdb: sections.DocumentDbSettings
     search: sections.SearchSettings
     conversation: sections.ConversationSettings
     storage: sections.StorageSettings

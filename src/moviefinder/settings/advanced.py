@@ -15,11 +15,12 @@ Uncertain = Annotated[float, Field(ge=0.001, le=0.999)]  # Neither it nor its co
 
 class ReadingTuning(Section):
     sure: Share
-    post_words: Count
+    post_chars: Count
     may_be_fresh: Share
     stands_alone: Share
     settled: Share
     aside: Share
+    certain: Share
     may_be_detail: Share
     same_film_depth: Count
     like_word: Share
@@ -89,6 +90,15 @@ class AnswerTuning(Section):
     other_films: Count
 
 
+class GuessTuning(Section):
+    weights: tuple[float, float, float, float]
+    poor_fit: Annotated[float, Field(gt=0, lt=1)]
+    unranked: Uncertain
+    unstated: Share
+    likely: Share
+    years_apart: Whole
+
+
 class OpinionTuning(Section):
     say: Weight
     surest: Uncertain
@@ -112,6 +122,8 @@ class QuizTuning(Section):
 
 
 class TitleTuning(Section):
+    sure_typed: Share
+    sure_exported: Share
     alternatives: Count
     min_confidence: Share
     rival_margin: Share
@@ -138,6 +150,23 @@ class SelectionTuning(Section):
     topic_tagged: Whole
     topic_films: Count
     topic_closeness: Share
+
+
+class ToneTuning(Section):
+    weight: Weight
+    by_place: tuple[Share, Share, Share, Share]
+    has_mood: Share
+    per_level: Weight
+    family_age: Count
+    ridge: Annotated[float, Field(gt=0)]
+    plot_gain: Weight
+    doubt_years: Weight
+    doubt_level: Weight
+    subject_weight: Weight
+    plot_share: Share
+    later_subject: Share
+    like_subject: Share
+    tagged: Share
 
 
 class VarietyTuning(Section):
@@ -189,9 +218,11 @@ class AdvancedSettings(Section):
     passages: PassageTuning
     retrieval: RetrievalTuning
     answers: AnswerTuning
+    guesses: GuessTuning
     opinion: OpinionTuning
     quiz: QuizTuning
     titles: TitleTuning
     selection: SelectionTuning
+    tones: ToneTuning
     variety: VarietyTuning
     reasons: ReasonTuning

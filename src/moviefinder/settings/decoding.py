@@ -1,20 +1,24 @@
 """Turn a user's file into text."""
 
-import codecs
+from typing import NamedTuple
 
-# Python keeps a byte that is not UTF-8 as a lone surrogate.
-_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
+WINDOWS = "windows-1252"
 
 
-def decode_text(content: bytes) -> str | None:
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+
+
+def decode(content: bytes, encoding: str | None = None) -> Decoded | None:
     """UTF-8, UTF-16 with its mark or Windows-1252, with plain line ends. None if it is not text."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", "replace")
-    else:
-        try:
-            text = content.decode("utf-8")
-        except UnicodeDecodeError:
-            text = content.decode("utf-8", "surrogateescape").translate(_WINDOWS)
-    if "\0" in text:
+    from bs4.dammit import UnicodeDammit  # Most commands read no file.
+
+    # Latin-1 takes the five bytes that Windows-1252 lacks, so that nothing is ever guessed.
+    found = UnicodeDammit(
+        content, [encoding] if encoding else [], user_encodings=["utf-8", WINDOWS, "latin-1"]
+    )
+    if "\0" in (text := found.unicode_markup or ""):
         return None
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return Decoded(text, (found.original_encoding or "utf-8").replace("latin-1", WINDOWS))

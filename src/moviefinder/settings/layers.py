@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 from pydantic import BaseModel
 
 from moviefinder.errors import ConfigError
-from moviefinder.settings.decoding import decode_text
+from moviefinder.settings.decoding import decode
 from moviefinder.settings.resources import packaged
 
 Tree = dict[str, Any]
@@ -28,6 +28,17 @@ _USUAL_VARIABLES = {
     "TMDB_API_KEY": "tmdb.api_key",
     "QDRANT_URL": "qdrant.url",
     "QDRANT_API_KEY": "qdrant.api_key",
+    "MONGO_CONNECTION_STRING": "documentdb.connection_string",
+    "MONGO_CLUSTER_NAME": "documentdb.cluster_name",
+    "MONGO_DB_NAME": "documentdb.database",
+    "MONGO_DB_COLLECTION": "documentdb.collection",
+    "USE_PASSWORDLESS": "documentdb.passwordless",
+    "VECTOR_INDEX_ALGORITHM": "documentdb.index",
+    "VECTOR_SIMILARITY": "documentdb.similarity",
+    "IVF_NUM_LISTS": "documentdb.num_lists",
+    "HNSW_M": "documentdb.m",
+    "HNSW_EF_CONSTRUCTION": "documentdb.ef_construction",
+    "LANGSMITH_WORKSPACE_ID": "tracing.workspace_id",
     "LANGSMITH_TRACING": "tracing.enabled",
     "LANGSMITH_API_KEY": "tracing.api_key",
     "LANGSMITH_ENDPOINT": "tracing.endpoint",
@@ -94,9 +105,9 @@ def _read_text(path: Path) -> str:
         content = path.read_bytes()
     except OSError as error:
         raise ConfigError(f"Cannot read the settings file {path}: {error.strerror}.") from None
-    if (text := decode_text(content)) is None:
+    if (decoded := decode(content)) is None:
         raise ConfigError(f"The settings file {path} is not plain text. Save it as UTF-8.")
-    return text.replace("\xa0", " ")  # Settings copied from a web page are indented with these.
+    return decoded.text.replace("\xa0", " ")  # Settings copied from a web page have these.
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]

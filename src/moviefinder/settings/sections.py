@@ -1,9 +1,17 @@
 """The shape of each section of config.yaml, which alone holds the defaults."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    model_validator,
+)
 
 
 def _check_url(url: str) -> str:
@@ -40,6 +48,7 @@ class EncoderSettings(Section):
     query_prefix: str
     document_prefix: str
     base_url: Url | None
+    api_key: SecretStr | None
     batch_size: Count
     timeout: Seconds
 
@@ -61,6 +70,38 @@ class QdrantSettings(Section):
     shards: Count
     replicas: Count
     timeout: Count
+
+
+class DocumentDbSettings(Section):
+    enabled: bool | None
+    connection_string: SecretStr | None
+    cluster_name: Annotated[str, Field(pattern=r"^[A-Za-z0-9-]{1,63}$")] | None
+    passwordless: bool
+    database: Annotated[str, Field(pattern=r"^[\w-]{1,63}$")]
+    collection: Annotated[str, Field(pattern=r"^[\w.-]{1,100}$")]
+    index: Annotated[
+        Literal["ivf", "hnsw", "diskann"],
+        BeforeValidator(lambda name: str(name).lower().removeprefix("vector-")),
+    ]
+    similarity: Annotated[Literal["COS", "L2", "IP"], BeforeValidator(lambda x: str(x).upper())]
+    num_lists: Annotated[int, Field(ge=1, le=32768)]
+    n_probes: Annotated[int, Field(ge=1, le=32768)] | None
+    m: Annotated[int, Field(ge=2, le=100)]
+    ef_construction: Annotated[int, Field(ge=4, le=1000)]
+    ef_search: Annotated[int, Field(ge=1, le=1000)]
+    max_degree: Annotated[int, Field(ge=20, le=2048)]
+    l_build: Annotated[int, Field(ge=10, le=500)]
+    l_search: Annotated[int, Field(ge=10, le=1000)]
+    timeout: Seconds
+    retry_after: Wait
+
+    @model_validator(mode="after")
+    def _options_agree(self) -> Self:
+        if self.index == "hnsw" and self.ef_construction < 2 * self.m:
+            raise ValueError("ef_construction must be at least twice m")
+        if self.index == "ivf" and (self.n_probes or 0) > self.num_lists:
+            raise ValueError("n_probes must not exceed num_lists")
+        return self
 
 
 class SearchSettings(Section):
@@ -147,6 +188,9 @@ class LlmSettings(Section):
     azure_api_version: str
     device: str
     context_tokens: Annotated[int, Field(ge=2000)]
+    ollama_context_tokens: Annotated[int, Field(ge=2000)]
+    reasoning_effort: str | None
+    reasoning_tokens: Annotated[int, Field(ge=0)]
     retry_after: Wait
     history_messages: Annotated[int, Field(ge=0)]
     rerank_depth: Annotated[int, Field(ge=2, le=200)]
@@ -171,6 +215,7 @@ class RetrievalSettings(Section):
 class TracingSettings(Section):
     enabled: bool
     api_key: SecretStr | None
+    workspace_id: Annotated[str, Field(pattern=r"^[\w-]+$")] | None
     endpoint: Url
     project: str
     timeout: Seconds
