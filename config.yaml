@@ -246,7 +246,7 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     most_sentences: 40          # of a longer article, only those nearest in words are scored
     other_films: 5
   guesses:
-    weights: [2.5, 1.0, 0.4, 0.3]  # a bias; of the model's log odds; of the ranker's; of those below poor_fit
+    weights: [1.83, 0.89, 0.18, 1.34]  # a bias; of the model's log odds; of the ranker's; of those below poor_fit
     poor_fit: 0.0001            # the ranker's odds under which a plot speaks against a guess
     unranked: 0.003             # the ranker's assumed probability for a film that only TMDB knows
     unstated: 0.5               # the chance of a first guess that gives none; it halves down the list

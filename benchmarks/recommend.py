@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import interval, keyless_settings, print_table, timed
 from moviefinder import MovieFinder
+from moviefinder.recommend.fitting import Fitting
 from moviefinder.recommend.request import Request
 from moviefinder.recommend.selection import Selection
 from moviefinder.recommend.sources import open_signals
@@ -76,11 +77,12 @@ def peer(recipe, ratings, size):
 def shipped(services, signals, ratings, numbers):
     """The list as a user gets it: out of the whole catalogue, and varied."""
     model, catalog = rating_splits.trained_on(ratings, signals), services.engine.index.catalog
+    fitting = Fitting(services.engine, model)
 
     def choose(history, seen):
         passed = catalog.ids_at(np.setdiff1d(seen.rows[seen.rows >= 0], history.rows))
         request = Request(aim="for_me", like=[], wishes={}, passed=passed, limit=TOP)
-        selection = Selection(services.engine, model, services.metadata, request)
+        selection = Selection(services.engine, model, fitting, services.metadata, request)
         answer = selection.make(rating_splits.profile_of(history), [], [])
         films = [catalog.get(each["film_id"]) for each in answer["candidates"]]
         return [numbers.get(film.movielens_id, film.film_id) for film in films]

@@ -140,7 +140,7 @@ def test_an_index_of_only_the_users_own_films(tmp_path):
     )
     with MovieFinder() as finder:
         assert finder.setup(only=path)["films"] == 2
-        reply = finder.ask("a walrus who bakes bread")
+        reply = finder.ask("a film where a walrus opens a bakery")
         assert (reply.candidates[0]["title"], reply.notices) == ("Tusk Loaf", [])
         assert len(finder.search(SHARK, threshold=0)) == 2
         finder.own_films.remove("Tusk Loaf")

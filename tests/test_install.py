@@ -60,8 +60,8 @@ def test_the_wheel_declares_all_that_it_imports_and_nothing_else():
     anywhere = packages_imported_by(node for tree in trees for node in ast.walk(tree))
     assert anywhere - required - optional == set(), "imported, but not declared"
     at_the_top = packages_imported_by(node for tree in trees for node in tree.body)
-    # The MCP server is a module of its own, which only its command loads.
-    assert at_the_top - required <= {"mcp"}, "an extra, but imported with the module"
+    # The MCP server and the DocumentDB store are modules of their own, loaded when asked for.
+    assert at_the_top - required <= {"mcp", "pymongo"}, "an extra, but imported with the module"
     assert (required | optional) - anywhere - ONLY_FILES == set(), "declared, but not imported"
 
 

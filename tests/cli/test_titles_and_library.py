@@ -75,7 +75,8 @@ def test_history_from_import_to_erase(run):
 
 def test_an_import_of_bad_rows_alone_fails(run):
     Path("seen.csv").write_text("Title,Year\nJaws,soon\n")
-    assert "'soon' is not a year" in run("import", "seen.csv", code=1)
+    with pytest.raises(InputError, match="'soon' is not a year"):
+        run("import", "seen.csv")
 
 
 def test_add_list_and_remove(run):

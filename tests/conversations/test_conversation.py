@@ -186,7 +186,7 @@ def test_a_damaged_checkpoint_file_is_named(settings):
 
 def test_an_action_goes_by_id_whatever_the_list_has_become(finder):
     conversation = finder.conversation()
-    meant = conversation.send(SHARK).candidates[1]
+    meant = conversation.send("men on a boat hunt a huge animal").candidates[1]
     assert conversation.send("none of these").turned_down[1]["film_id"] == meant["film_id"]
     reply = conversation.send("2", action={"confirm": meant["film_id"]})
     assert reply.confirmed["film_id"] == meant["film_id"]

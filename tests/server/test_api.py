@@ -189,4 +189,4 @@ def test_probes_and_metrics(api, home):
 
 def test_a_long_search_goes_by_post_with_guesses(api):
     body = {"q": f"{VAGUE} {'лодка ' * 1500}", "guesses": [{"title": "Jaws", "chance": 0.9}]}
-    assert api.json("POST", "search", json=body)[0]["title"] == "Jaws"
+    assert api.json("POST", "search", body)[0]["title"] == "Jaws"

@@ -371,7 +371,7 @@ def test_a_dropped_file_is_imported(visit):
     page.get_by_label("Search your films").fill("tita")
     expect(page.locator("#marked li")).to_have_count(1)
     with page.expect_download() as saved:
-        page.get_by_role("button", name="Export").click()
+        page.get_by_role("button", name="Export", exact=True).click()
     assert "Titanic" in saved.value.path().read_text("utf-8")
 
 

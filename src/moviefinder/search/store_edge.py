@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import qdrant_edge as edge
@@ -92,20 +92,20 @@ class EdgeStore:
     def close(self) -> None:
         if self._opened:
             shard, self._opened = self._opened, None
-            with self._translated(), self._turn():
+            with self._translated(), ExitStack() as turn:
+                # The collector may close one index while this thread is opening another.
+                with suppress(RuntimeError, OSError):
+                    if self._folder.exists():
+                        turn.enter_context(shard_lock(self._folder.parent))
                 shard.close()
 
     @property
     def _shard(self) -> edge.EdgeShard:
         with self._lock:
             if not self._opened:
-                with self._turn():
+                with shard_lock(self._folder.parent):
                     self._opened = edge.EdgeShard.load(str(self._folder))
             return self._opened
-
-    def _turn(self) -> AbstractContextManager[object]:
-        """A shard whose folder is gone has nobody to race with."""
-        return shard_lock(self._folder.parent) if self._folder.exists() else nullcontext()
 
     @contextmanager
     def _translated(self) -> Iterator[None]:

@@ -10,7 +10,7 @@ from langchain_core.tools import BaseTool
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from moviefinder.errors import MovieFinderError
 from moviefinder.finder import MovieFinder
@@ -99,19 +99,24 @@ def _function_of(tool: BaseTool) -> Callable[..., Json]:
     return call
 
 
+def _taking_null(optional: inspect.Parameter) -> inspect.Parameter:
+    usual = BeforeValidator(lambda given: optional.default if given is None else given)
+    return optional.replace(annotation=Annotated[optional.annotation, usual])
+
+
 def _explained(function: Callable[..., Json]) -> Callable[..., Json]:
     """The SDK hides the message of any error but its own. Hosts send null for "not given"."""
 
     @wraps(function)
     def call(**arguments: Any) -> Json:
         try:
-            return function(**{name: each for name, each in arguments.items() if each is not None})
+            return function(**arguments)
         except MovieFinderError as error:
             raise ToolError(str(error)) from error
 
     signature = inspect.signature(function)
     parameters = [
-        each if each.default is each.empty else each.replace(annotation=each.annotation | None)
+        each if each.default is each.empty else _taking_null(each)
         for each in signature.parameters.values()
     ]
     call.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]

@@ -274,8 +274,8 @@ def test_the_users_own_plots_stay_and_are_not_duplicated(wiki):
         Film("user:b", "Cut", 1974, "My version of both parts. " * 30, plot_source="user"),
     ]
     rows = [OwnFilm(film, "mine.csv") for film in mine]
-    with closing(OwnStore(wiki.config)) as store, store.changing(rows, []):
-        pass
+    with closing(OwnStore(wiki.config)) as store:
+        store.change(rows, [], None)
     build_index(wiki.config, with_own_films(wiki.config, CATALOG))
     wiki.add_film(2, "Cut", 1974, plot=PLOT, directors=["Ada Vale"])
     assert refresh(wiki.config, since=1974)["updated"] == 2

@@ -3,7 +3,7 @@
 import { labelOf } from "./dom.js";
 
 const SECTIONS =
-  "advanced|cache|catalog|conversation|encoder|imports|llm|qdrant|recommend|retrieval|search|server|storage|titles|tmdb|tracing|wikimedia";
+  "advanced|cache|catalog|conversation|documentdb|encoder|imports|llm|qdrant|recommend|retrieval|search|server|storage|titles|tmdb|tracing|wikimedia";
 const SETTING = String.raw`\b(?:${SECTIONS})\.(?!(?:csv|tsv|json|txt|zip|org)\b)[a-z_]+`;
 const VARIABLE = String.raw`\b[A-Z]+(?:_+[A-Z]+)+\b(?!\.\w)`;
 const ASIDE = new RegExp(String.raw` \((?:${SETTING}|${VARIABLE})[\w.]*\)`, "g");
