@@ -25,7 +25,6 @@ PACKAGE_OF = {
     "dotenv": "python-dotenv",
     "langgraph.checkpoint.postgres": "langgraph-checkpoint-postgres",
     "langgraph.checkpoint.sqlite": "langgraph-checkpoint-sqlite",
-    "langgraph.checkpoint": "langgraph-checkpoint",
     "psycopg_pool": "psycopg",
     "qdrant_edge": "qdrant-edge-py",
     "yaml": "pyyaml",
