@@ -1,5 +1,6 @@
 """Turn a user's file into text."""
 
+import codecs
 from typing import NamedTuple
 
 WINDOWS = "windows-1252"
@@ -12,6 +13,8 @@ class Decoded(NamedTuple):
 
 def decode(content: bytes, encoding: str | None = None) -> Decoded | None:
     """UTF-8, UTF-16 with its mark or Windows-1252, with plain line ends. None if it is not text."""
+    if not content.removeprefix(codecs.BOM_UTF8):  # The library would log a warning.
+        return Decoded("", "utf-8")
     from bs4.dammit import UnicodeDammit  # Most commands read no file.
 
     # Latin-1 takes the five bytes that Windows-1252 lacks, so that nothing is ever guessed.
