@@ -363,7 +363,7 @@ def test_a_dropped_file_is_imported(visit):
     expect(page.locator("#report")).to_contain_text("found 2 films in 3 rows")
     expect(page.locator("#marked [data-kind=seen][aria-pressed=true]")).to_have_count(2)
     page.get_by_label("Show only").select_option("unmatched")
-    page.locator("#marked").get_by_role("button", name="Correct Zyxqw Vvv").click()
+    page.locator("#marked").get_by_role("button", name="Change the film for Zyxqw Vvv").click()
     page.get_by_label("The right film for Zyxqw Vvv").fill("Titanic")
     page.keyboard.press("Enter")
     expect(page.locator("#tally")).to_have_text("0 of 3 films")

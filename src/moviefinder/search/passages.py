@@ -91,7 +91,7 @@ class TextScorer:
         shown = [shorten(lines[number], self._tuning.sentence_chars) for number in sorted(chosen)]
         best = max((sum(covers[number].values()) for number in chosen), default=0)
         if count and (remembered := self._remembered(film, best, spoilers)):
-            shown = [*shown[: count - 1], NOTE_LABEL + remembered]
+            shown = [NOTE_LABEL + remembered, *shown[: count - 1]]
         tokens = " ".join(shown).replace(NOTE_LABEL, "").replace("-", " ").split()
         terms = self._vocabulary.rough_terms(" ".join(tokens))
         matched = {

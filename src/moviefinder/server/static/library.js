@@ -84,7 +84,7 @@ function corrector(title, label) {
     event.preventDefault();
     save(box.value);
   };
-  const button = el("button.plain", { "aria-label": `Correct ${label}` }, "Correct");
+  const button = el("button.plain", { "aria-label": `Change the film for ${label}` }, "Change");
   button.onclick = () => {
     button.replaceWith(form);
     box.focus();
