@@ -113,7 +113,7 @@ def _film(draft: Draft, film_id: str) -> Film:
     return Film(
         film_id=film_id,
         title=title,
-        year=draft.year,
+        year=_year(draft),
         plot=plot,
         lead=lead,
         plot_source="wikipedia" if plot else "none",
@@ -135,6 +135,13 @@ def _film(draft: Draft, film_id: str) -> Film:
         adult=is_pornographic([*tags, facts.kind]) and rated.rating_count < _MAINSTREAM_RATINGS,
         former_ids=tuple(sorted(article_ids - {film_id})),
     )
+
+
+def _year(draft: Draft) -> int | None:
+    """Far from MovieLens's year, it takes three sources to stand: two often share one error."""
+    rated, year = draft.of("movielens").year, draft.year
+    backing = sum(abs((record.year or 0) - (year or 0)) <= 1 for record in draft.records)
+    return rated if rated and year and abs(rated - year) > 2 and backing < 3 else year
 
 
 def _directors(stated: Sequence[str], draft: Draft) -> tuple[str, ...]:

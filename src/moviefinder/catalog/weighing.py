@@ -14,7 +14,7 @@ WEIGHTS = Path(__file__).with_name("genres.json")
 _SOURCES = ("cmu", "us-films", "wikidata")
 # The log odds that a genre needs: if a source implies it; if it would be glaring when wrong; if no
 # source does; and if MovieLens leaves it out, which is seldom wrong but names few genres a film.
-_IMPLIED, _IMPLIED_GLARING, _UNSAID, _AGAINST_MOVIELENS = -1.5, -0.6, 0.0, 1.0
+_IMPLIED, _IMPLIED_GLARING, _UNSAID, _AGAINST_MOVIELENS = -1.5, -0.5, 0.0, 1.0
 GLARING = ("animation", "documentary", "horror", "musical", "western")
 
 

@@ -19,7 +19,7 @@ from moviefinder.recommend.senses import sensed, unsensed
 from moviefinder.recommend.wishes import FIRST_YEAR, LAST_YEAR, LONGEST, Sense, Wishes
 
 _SHORT, _LONG, _WELL_RATED, _RECENT_YEARS, _CLASSIC_BEFORE = 95, 140, 7.5, 10, 1980
-_PROLIFIC = 8
+_PROLIFIC, _PROLIFIC_ALONE = 8, 20
 _ORIGIN_NAMES = {
     **{origin.adjective.lower(): origin.country for origin in ORIGINS},
     **{origin.language.lower(): origin.language for origin in ORIGINS if origin.language},
@@ -45,7 +45,9 @@ def read_wishes(
 ) -> Wishes:
     """`earlier`, changed by the text. "Newer" and "shorter" compare with the films `beside`."""
     wishes: Wishes = {**(earlier or {})}
-    senses = [each for sense in _stated(_plain(text), senses) for each in _exact(sense)]
+    senses = [
+        each for sense in _stated(_plain(text), senses) for each in _exact(sense, graph, is_name)
+    ]
     text = re.sub(r"[a-z]{7,}", _respelt, _plain(unsensed(text, senses)))
     topics = " ".join(_plain(sense.words) for sense in senses if "about" in sense.kind)
     # Each reader blanks what it has read, so that "100 minutes" is not taken for a rating.
@@ -63,13 +65,15 @@ def _respelt(word: re.Match[str]) -> str:
     )
 
 
-def _exact(sense: Sense) -> list[Sense]:
+def _exact(sense: Sense, graph: FilmGraph, is_name: Callable[[str], bool]) -> list[Sense]:
     """A subject leaves to the exact parsers what they can read."""
     if "about" not in sense.kind:
         return [sense]
-    said = _plain(sense.words)
+    said = re.sub(r"[a-z]{7,}", _respelt, _plain(sense.words))
     if words.FAMILY.fullmatch(said) and sense.kind == "not.about":
         return [Sense(sense.kind, "family")]
+    if graph.count(SURNAME, said) >= _PROLIFIC_ALONE and is_name(said):
+        return []
     for kind, name, holds, rule in words.NAMED:
         if kind == "genres" and holds and rule.fullmatch(said):
             return [Sense(sense.kind, name)] * (sense.kind == "not.about")
@@ -78,7 +82,8 @@ def _exact(sense: Sense) -> list[Sense]:
 
 
 def _plain(text: str) -> str:
-    return " ".join(fold(text).replace("'", "").split())
+    plain = " ".join(fold(text).replace("'", "").split())
+    return re.sub(r"\byears (\d0)\b", r"\1s", plain)  # As many languages say it.
 
 
 def _stated(text: str, senses: Sequence[Sense]) -> list[Sense]:
@@ -203,7 +208,12 @@ def _names(text: str, wishes: Wishes, graph: FilmGraph, is_name: Callable[[str],
         note("origins", _ORIGIN_NAMES[found[1]], found.start())
     for kind, name, holds, rule in words.NAMED:
         for found in rule.finditer(text):
-            note(kind, name, found.start(), holds)
+            is_wanted = holds != words.is_dismissed(text[found.end() :])
+            # "No romcoms" is no ban on comedies.
+            if not (
+                name == "comedy" and "rom" in found[0] and words.is_denied(text[: found.start()])
+            ):
+                note(kind, name, found.start(), is_wanted)
 
     genres = wanted["genres"]
     if genres and words.AS_WELL.search(text):

@@ -47,7 +47,7 @@ NAMED = [
         for theme in map(str.strip, _THEMES.split("|"))
     ),
 ]
-AS_WELL = _rule(r"\w+ier|more|also|too|as well")
+AS_WELL = _rule(r"\w+ier|some|bit|plus|add|touch|more|also|too|as well")
 FAMILY = _rule(
     r"(?:family|kid|child)[ -](?:friendly|safe)"
     r"|family(?! drama)(?<!about family)(?<!about a family)"
@@ -80,7 +80,7 @@ LATELY = _rule(rf"(?:last|past) (\d\d?|{'|'.join(NUMBERS)})(?: or so)?(?: years|
 CENTURY = _rule(r"(this|21st|last|20th) (?:century|millennium)")
 NEXT_DECADE = _rule(r"decade (?:before|after|earlier)|(?:previous|next|following) decade")
 LONG_GENRES = """documentary documentaries animated animation adventure thriller thrillers comedies
-    romantic westerns musicals mysteries fantasy cartoons biography""".split()
+    romantic mystery westerns musicals mysteries fantasy cartoons biography""".split()
 AMOUNTS = {"an": 1.0, "one": 1.0, "two": 2.0, "three": 3.0, "ninety": 90.0}
 LENGTH = re.compile(
     r"\b(?:(?P<low>\d{1,3}(?:\.\d)?) ?(?:-|to|and) ?)?"
@@ -107,7 +107,7 @@ DATE = re.compile(
     r"(?P<on> (?:onwards?|(?:or|and) (?:later|newer|after))\b)?"
 )
 VAGUE_AGE = _rule(
-    r"(?P<newer>newer|more (?:recent|modern))|(?P<older>older)"
+    r"(?P<newer>newer|more (?:recent|modern|new))|(?P<older>older|more old)"
     r"|(?P<new>recent(?:ly)?|modern|lately|latest|new releases?)|(?<!year[ -])(?<!years )old"
     r"|classics?"
 )
@@ -117,12 +117,24 @@ SERVICE = re.compile(
     r"|crunchyroll|iplayer|starz|britbox)\b|\b(?:stream(?:ing|s)?|available) on (?P<other>\w[\w+]*)"
 )
 _DENIAL = re.compile(
-    r"\b(?:no|not|non|zero|nothing|never|neither|minus|skip|lose|drop"
+    r"\b(?:no|not|non|zero|nothing|never|neither|minus|skip|lose|drop|ditch|remove"
+    r"|(?:leave|leaving|cut|take) out|exclud\w+|none of (?:them|those)|other than|apart from"
     r"|without|less|fewer|except|avoid|isnt|arent|dont|hate|dislike"
     r"|(?:any|every)thing but|cant stand|(?:sick|tired) of|(?:^|, |its |are |is )too)[ -]"
     r"(?:(?:an?|the|any|too|so|as|very|that|really|more|much|in|into|with|want|like|by|from|over"
     r"|anything|longer|than|fan|of|mood|for|\w+,? n?or)[ -])*$"
 )
+
+
+_DISMISSAL = re.compile(
+    r"(?: (?:and|or) \w+)?(?: films| movies)?(?: both| just| really)? (?:bores?\b|arent|isnt"
+    r"|(?:are|is) (?:not|out\b|boring|torture|awful|for babies))"
+)
+
+
+def is_dismissed(rest: str) -> bool:
+    """Whether the text after a word turns it down, as in (musicals) "bore me"."""
+    return bool(_DISMISSAL.match(rest))
 
 
 def is_denied(lead: str) -> bool:

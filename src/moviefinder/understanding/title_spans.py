@@ -42,15 +42,17 @@ def _names_a_film(mention: str, story: str, scene: Scene, lookups: Lookups) -> b
 
 
 def _snapped(mention: str, part: Part, lookups: Lookups) -> str:
-    """A famous title that starts where the mention does, and is longer or a word shorter."""
+    """A famous title that holds the mention, or the mention without a stray last word."""
     text, start = part.text, part.text.find(mention)
     if start < 0 or not mention[-1:].isalpha():
         return mention
-    size = len(_WORD.findall(mention))
-    ends = [word.end() for word in _WORD.finditer(text, start)][: size + _REACH]
-    for count in range(len(ends), size, -1):
-        if lookups.engine.is_famous_title(longer := text[start : ends[count - 1]]):
-            return longer
+    end = start + len(mention)
+    starts = [start, *[word.start() for word in _WORD.finditer(text, 0, start)][:-3:-1]]
+    ends = [end, *[word.end() for word in _WORD.finditer(text, end)][:_REACH]]
+    # Reaching back alone would only add an article or a verb.
+    spans = [text[first:last] for first in starts for last in ends[1:]]
+    if longer := [each for each in spans if lookups.engine.is_famous_title(each)]:
+        return max(longer, key=len)
     shorter = re.sub(r" (?:or|and|nor|but)$", "", mention)
     return shorter or mention
 

@@ -25,7 +25,7 @@ _COUNTS = {
 }
 _NUMBER = "|".join(_COUNTS)
 _COUNT = re.compile(
-    rf"(?:^|\b(?:me|gimme|us|get|have|recommend|suggest"
+    rf"(?:^|\b(?:me|gimme|us|(?:list|total) of|(?:it|down|up) to|get|have|recommend|suggest"
     rf"|name|list|show|top|just|only|another|need|it|a) )"
     rf"({_NUMBER})\b"
     r"(?! ?(?:-|\.\d|/|\+|min|hours?|hrs?|h\b|stars?|years?|yrs?|yo\b|out\b|or\b|and\b))"
@@ -45,7 +45,7 @@ _SCORE = re.compile(
     rf"(\d\d?\.\d|{_NUMBER})( and a half)?\D*?(?:(?:/|out of) ?(10|ten|5|five))?\W*$"
 )
 _JUST_ONE = re.compile(
-    r"\b(?:(?:just|only|exactly) (?:one|1)|a single(?! (?:m[ou]m|dad|parent)))\b"
+    r"\b(?:(?:just|only|exactly|pick) (?:one|1)|a single(?! (?:m[ou]m|dad|parent)))\b"
 )
 _LISTS: dict[Kind, str] = {
     "disliked": r"dislike|hate",
