@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
@@ -18,6 +19,7 @@ from moviefinder.settings.advanced import PassageTuning
 Place = Literal["lead", "opening", "middle", "ending"]
 WEIGHTS = Path(__file__).with_name("scorer.onnx")
 HINTS = 2 + len(get_args(Place))
+_THREADS = 2
 _WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)*|\S")
 _QUESTION_WORDS, _WORDS_BEFORE, _SENTENCE_WORDS, _ANSWER_WORDS = 30, 12, 70, 10
 
@@ -87,7 +89,9 @@ def encode(question: str, sentence: Sentence, pieces: Pieces) -> Encoded:
 
 def scored(question: str, lines: Sequence[Sentence]) -> list[Scored]:
     """The best first."""
-    return sorted((_score(question, line) for line in lines), key=lambda each: -each.logit)
+    _model()  # Loaded once, before the threads need it.
+    with ThreadPoolExecutor(_THREADS) as pool:
+        return sorted(pool.map(partial(_score, question), lines), key=lambda each: -each.logit)
 
 
 def _score(question: str, sentence: Sentence) -> Scored:
