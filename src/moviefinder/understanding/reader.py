@@ -63,7 +63,7 @@ class _Reading:
         self._clues()
         self._wish()
         self.out.sort(key=lambda each: isinstance(each, c.More) and bool(each.films))
-        if any(isinstance(each, c.Confirm) for each in self.out):
+        if self._gave(c.Confirm):
             self.out = [each for each in self.out if not isinstance(each, c.Clarify)]
         return [*self.out] or [c.Chat("unclear")]
 
@@ -97,6 +97,9 @@ class _Reading:
 
     def _having(self, *acts: str) -> list[Part]:
         return [part for part in self.parts if part.act in acts]
+
+    def _gave(self, *kinds: type[c.Command]) -> bool:
+        return any(isinstance(each, kinds) for each in self.out)
 
     def _search_anew(self) -> None:
         """Start a new search if the message calls for one. A long description stays whole."""
@@ -269,7 +272,7 @@ class _Reading:
                 films = [*scene.shown]  # "No, the other one."
         self.named[act] += films
         if not films:
-            is_told = any(isinstance(each, c.Chat) for each in self.out)
+            is_told = self._gave(c.Chat)
             if act == "none" and scene.is_searching:
                 self.out.append(c.More())
             elif not is_told and self.acts.isdisjoint(_DETAILS):
@@ -353,8 +356,8 @@ class _Reading:
 
     def _clues(self) -> None:
         scene, engine, tuning = self.scene, self.lookups.engine, self.tuning
-        settles = any(isinstance(each, c.Confirm) for each in self.out)
-        takes_back = any(isinstance(each, c.Reject | c.NewSearch) for each in self.out)
+        settles = self._gave(c.Confirm)
+        takes_back = self._gave(c.Reject, c.NewSearch)
         if settles or not (scene.is_searching or takes_back):
             return
         dropped, clues = list[str](), scene.clues
@@ -395,7 +398,7 @@ class _Reading:
             acts.discard("more")
         if self.named["avoid"] and self.scene.phase == "recommendation":
             acts.add("avoid")
-        if any(isinstance(each, c.AddClue) for each in self.out) and acts <= {"wish"}:
+        if self._gave(c.AddClue) and acts <= {"wish"}:
             return
         if not acts or (acts <= {"like", "maker"} and not self.named["like"] + self.named["maker"]):
             return
