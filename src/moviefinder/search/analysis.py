@@ -64,6 +64,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(_PHRASE.sub(lambda found: str(found.lastgroup), fold(text)))
 
 
+def plain_words(text: str) -> list[str]:
+    """As they stand in the text, with no phrase made one word."""
+    return _WORD.findall(fold(text))
+
+
 @lru_cache(maxsize=2**16)
 def stem(word: str) -> str:
     """The stem of a folded word; empty for a stop word."""
@@ -86,8 +91,8 @@ class Vocabulary:
     def __init__(self, known: Sequence[str]) -> None:
         self.stems = list(known)
         self._ids = {name: number for number, name in enumerate(known)}
-        self._term = lru_cache(maxsize=2**17)(self._look_up)
-        self._token_term = lru_cache(maxsize=2**17)(self._first_term)
+        self.term = lru_cache(maxsize=2**17)(self._look_up)
+        """The term of a folded word; -1 for a stop word."""
 
     def __len__(self) -> int:
         return len(self.stems)
@@ -96,24 +101,17 @@ class Vocabulary:
         return self.word_terms(words(text))
 
     def word_terms(self, folded: Iterable[str]) -> list[int]:
-        return [term for term in map(self._term, folded) if term >= 0]
-
-    def rough_terms(self, text: str) -> Iterator[int]:
-        """A term or -1 for each piece between spaces: blind to phrases, and far quicker."""
-        return map(self._token_term, text.replace("-", " ").split())
+        return [term for term in map(self.term, folded) if term >= 0]
 
     def typed_terms(self, text: str) -> list[int]:
         """As `terms`, with the likeliest correction added after each unknown word."""
         terms = []
         for word in words(text):
-            if (term := self._term(word)) >= 0:
+            if (term := self.term(word)) >= 0:
                 terms.append(term)
             if term >= len(self) and 4 <= len(word) <= 16 and word.isalpha():
                 terms += self._correction(word)
         return terms
-
-    def _first_term(self, token: str) -> int:
-        return next(iter(self.terms(token)), -1)
 
     def _look_up(self, word: str) -> int:
         name = stem(word)

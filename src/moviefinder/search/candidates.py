@@ -74,8 +74,14 @@ def explained(
     tuning = engine.settings.advanced.passages
     scorer = TextScorer(ranking.reading, engine.index.ranker.weights, tuning)
     count, most = engine.settings.search.evidence_sentences, tuning.films_with_evidence
+
+    def evidence(film: Film) -> Evidence:
+        row = engine.index.catalog.row_of(film.film_id)
+        indexed = None if row is None else engine.index.ranker.documents.plot_of(row)
+        return scorer.evidence(film, count, spoilers, indexed)
+
     return Candidates(
-        candidate_of(film, chance, scorer.evidence(film, count, spoilers) if place < most else None)
+        candidate_of(film, chance, evidence(film) if place < most else None)
         for place, (film, chance) in enumerate(films)
     )
 

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from moviefinder.catalog.film import Film
 from moviefinder.catalog.genres import GENRES
 from moviefinder.catalog.origins import ORIGINS
 from moviefinder.catalog.written import note_on
+from moviefinder.language.text import sentences
 from moviefinder.search.analysis import Vocabulary
 
 Floats = NDArray[np.float32]
@@ -61,15 +62,33 @@ def traits_of(film: Film) -> list[int]:
     ]
 
 
-def _field_texts(film: Film, notes: bool) -> tuple[str, str, str, str]:
+def _short_fields(film: Film) -> tuple[str, str, str]:
     decade = [f"{film.year // 10}0s"] if film.year else []
     about = {*film.genres, *film.tags, *film.countries[:2], main_language(film) or "", *decade}
     return (
         film.title,
         ", ".join((*film.directors, *film.cast)),
         ", ".join((*sorted(about), *film.other_titles[:3], film.lead)),
-        f"{note_on(film) * notes}\n{film.plot}\n{film.synopsis}",
     )
+
+
+def _plot_field(film: Film, vocabulary: Vocabulary, notes: bool) -> tuple[list[int], list[int]]:
+    """Its terms, and where the plot's sentences start and end, unless the plot is cut short."""
+    terms = vocabulary.terms(note_on(film)) if notes else []
+    breaks = [len(terms)]
+    for sentence in sentences(film.plot):
+        terms += vocabulary.terms(sentence)
+        breaks.append(len(terms))
+    is_whole = film.plot and len(terms) <= _MAX_PLOT_TERMS
+    return (terms + vocabulary.terms(film.synopsis))[:_MAX_PLOT_TERMS], breaks if is_whole else []
+
+
+class SplitTerms(NamedTuple):
+    """The terms of several texts, end to end."""
+
+    terms: Ints
+    breaks: Ints
+    """Where each text starts, and where the last ends."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +100,9 @@ class Arrays:
             np.save(folder / f"{field.name}.npy", getattr(self, field.name))
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
-        return cls(**{field.name: map_array(folder / f"{field.name}.npy") for field in fields(cls)})
+    def load(cls, folder: Path, **given: Any) -> Self:
+        names = (field.name for field in fields(cls) if field.name not in given)
+        return cls(**{name: map_array(folder / f"{name}.npy") for name in names}, **given)
 
     def followed_by(self, more: Self) -> Self:
         names = [field.name for field in fields(self)]
@@ -102,15 +122,24 @@ class Documents(Arrays):
     adult: NDArray[np.bool_]
     promoted: NDArray[np.bool_]
     """Whether it is a starter film or the user's own, and so likely to be looked for."""
+    breaks: NDArray[np.uint16]
+    """All films' sentence breaks, each counted in terms from the start of its last field."""
+    break_bounds: NDArray[np.int64]
+    """For each film, where its stretch of `breaks` starts and ends."""
 
     @classmethod
     def of(cls, films: Iterable[Film], vocabulary: Vocabulary, notes: bool = True) -> Self:
         terms, bounds, traits, facts = array("i"), array("q"), array("b"), array("f")
+        breaks, break_bounds = array("H"), array("q")
         for film in films:
-            for text in _field_texts(film, notes):
+            for text in _short_fields(film):
                 bounds.append(len(terms))
                 terms.extend(vocabulary.terms(text)[:_MAX_PLOT_TERMS])
-            bounds.append(len(terms))
+            plot, its_breaks = _plot_field(film, vocabulary, notes)
+            bounds.extend((len(terms), len(terms) + len(plot)))
+            terms.extend(plot)
+            break_bounds.extend((len(breaks), len(breaks) + len(its_breaks)))
+            breaks.extend(its_breaks)
             traits.extend(traits_of(film))
             promoted = bool(film.synopsis) or film.plot_source in ("model-written", "user")
             facts.extend(
@@ -125,13 +154,32 @@ class Documents(Arrays):
             ratings=table[:, 1:3].copy(),
             adult=table[:, 3].astype(bool),
             promoted=table[:, 4].astype(bool),
+            breaks=np.frombuffer(breaks, np.uint16),
+            break_bounds=np.frombuffer(break_bounds, np.int64).reshape(-1, 2),
         )
+
+    @classmethod
+    def load(cls, folder: Path, **given: Any) -> Self:
+        if not (folder / "breaks.npy").exists():  # An earlier release wrote none.
+            count = len(map_array(folder / "years.npy"))
+            given = {"breaks": np.zeros(0, np.uint16), "break_bounds": np.zeros((count, 2), np.int64)}
+        return super().load(folder, **given)
 
     def __len__(self) -> int:
         return len(self.years)
 
     def followed_by(self, more: Self) -> Self:
-        return super().followed_by(replace(more, bounds=more.bounds + len(self.terms)))
+        bounds, break_bounds = more.bounds + len(self.terms), more.break_bounds + len(self.breaks)
+        return super().followed_by(replace(more, bounds=bounds, break_bounds=break_bounds))
+
+    def plot_of(self, row: int) -> SplitTerms:
+        """The plot's terms by sentence. It has no breaks if the index does not know them."""
+        first, last = self.break_bounds[row]
+        breaks = self.breaks[first:last].astype(np.intp)
+        if not len(breaks):
+            return SplitTerms(self.terms[:0], breaks)
+        start = self.bounds[row, PLOT]
+        return SplitTerms(self.terms[start + breaks[0] : start + breaks[-1]], breaks - breaks[0])
 
     def terms_of(self, row: int) -> NDArray[np.int32]:
         return self.terms[self.bounds[row, 0] : self.bounds[row, -1]]

@@ -1,21 +1,22 @@
 """Find the parts of a plot that match a text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, chain
 
 import numpy as np
 
 from moviefinder.catalog.film import Film
 from moviefinder.catalog.written import note_on
 from moviefinder.language.text import sentences, shorten
-from moviefinder.search.analysis import stems, words
+from moviefinder.search.analysis import plain_words, stems
+from moviefinder.search.documents import Floats, SplitTerms
+from moviefinder.search.matching import find
 from moviefinder.search.reading import Reading
 from moviefinder.search.weights import Weights
 from moviefinder.settings.advanced import PassageTuning
 
 NOTE_LABEL = "Model-written note: "
-Cover = dict[int, float]
-"""By place in the description, the weight that a text matches."""
 
 
 @dataclass(frozen=True)
@@ -61,72 +62,73 @@ class TextScorer:
     def __init__(self, reading: Reading, weights: Weights, tuning: PassageTuning) -> None:
         self._tuning = tuning
         self._vocabulary, self._total = weights.vocabulary, max(float(reading.weights.sum()), 1e-9)
-        self._telling = tuning.highlight_share * float(reading.weights.max(initial=0))
         close = weights.closeness[reading.known] >= 255 * tuning.min_closeness
-        places = [*range(len(reading.terms)), *np.nonzero(close)[0].tolist()]
+        places = np.append(np.arange(len(reading.terms)), np.nonzero(close)[0])
         terms = np.append(reading.terms, weights.neighbours[reading.known][close])
         strengths = np.append(np.ones(len(close)), weights.closeness[reading.known][close] / 255)
-        values = strengths * reading.weights[places]
+        values = (strengths * reading.weights[places]).astype(np.float32)
         # A plot's word stands for the one term of the description that it serves best.
-        order = values.argsort().tolist()
-        self._matches = {
-            term: (places[at], value)
-            for at, term, value in zip(
-                order, terms[order].tolist(), values[order].tolist(), strict=True
-            )
-        }
+        order = np.argsort(-values, kind="stable")
+        self._wanted, first = np.unique(terms[order], return_index=True)
+        self._places, self._values = places[order[first]], values[order[first]]
+        is_telling = self._values >= tuning.highlight_share * reading.weights.max(initial=0)
+        self._size, self._telling = len(reading.terms), set(self._wanted[is_telling].tolist())
 
     def shares(self, texts: Sequence[str]) -> list[float]:
         """For each text, from 0 to 1, the share of the description's weight that it covers."""
-        covers = (self._cover(self._vocabulary.terms(text)) for text in texts)
-        return [min(sum(cover.values()) / self._total, 1.0) for cover in covers]
+        return [*np.minimum(self._covers(self._split(texts)).sum(1) / self._total, 1).tolist()]
 
-    def evidence(self, film: Film, count: int, spoilers: bool) -> Evidence:
+    def evidence(
+        self, film: Film, count: int, spoilers: bool, indexed: SplitTerms | None = None
+    ) -> Evidence:
+        """`indexed` is the plot as the index has it, which saves reading it again."""
         lines, ending = plot_sentences(film, self._tuning)
-        covers = [self._cover(self._vocabulary.rough_terms(line)) for line in lines]
+        if indexed is None or len(indexed.breaks) != len(lines) + 1:
+            indexed = self._split(lines)
+        covers = self._covers(indexed)
         chosen = _covering(covers, count, self._tuning.further_share)
         held_back = 0 if spoilers else sum(number >= ending for number in chosen)
         if held_back:
             chosen = _covering(covers[:ending], count, self._tuning.further_share)
         shown = [shorten(lines[number], self._tuning.sentence_chars) for number in sorted(chosen)]
-        best = max((sum(covers[number].values()) for number in chosen), default=0)
+        best = covers[chosen[0]].sum() if chosen else 0
         if count and (remembered := self._remembered(film, best, spoilers)):
             shown = [NOTE_LABEL + remembered, *shown[: count - 1]]
-        tokens = " ".join(shown).replace(NOTE_LABEL, "").replace("-", " ").split()
-        terms = self._vocabulary.rough_terms(" ".join(tokens))
-        matched = {
-            words(token)[0]
-            for token, term in zip(tokens, terms, strict=True)
-            if term in self._matches and self._matches[term][1] >= self._telling
-        }
-        return Evidence(shown, sorted(matched), held_back)
+        written = set(plain_words(" ".join(shown).replace(NOTE_LABEL, "")))
+        matched = sorted(word for word in written if self._vocabulary.term(word) in self._telling)
+        return Evidence(shown, matched, held_back)
 
     def _remembered(self, film: Film, to_beat: float, spoilers: bool) -> str:
         """The piece of the film's viewer note that matches better than its plot does, if any."""
         lines = sentences(note_on(film))
         if not spoilers:  # A note keeps its ending for last, but may have a twist before that.
             lines = lines[: len(lines) - max(1, round(self._tuning.ending_share * len(lines)))]
-        gains = [sum(self._cover(self._vocabulary.rough_terms(line)).values()) for line in lines]
-        best = max(gains, default=0)
-        return (
-            shorten(lines[gains.index(best)], self._tuning.sentence_chars) if best > to_beat else ""
-        )
+        if not lines or (gains := self._covers(self._split(lines)).sum(1)).max() <= to_beat:
+            return ""
+        return shorten(lines[gains.argmax()], self._tuning.sentence_chars)
 
-    def _cover(self, terms: Iterable[int]) -> Cover:
-        return dict(
-            sorted(map(self._matches.__getitem__, filter(self._matches.__contains__, terms)))
-        )
+    def _split(self, texts: Sequence[str]) -> SplitTerms:
+        parts = [self._vocabulary.terms(text) for text in texts]
+        breaks = np.array([0, *accumulate(map(len, parts))])
+        return SplitTerms(np.fromiter(chain(*parts), np.int64), breaks)
+
+    def _covers(self, texts: SplitTerms) -> Floats:
+        """By text and by place in the description, the weight that is matched."""
+        covers = np.zeros((len(texts.breaks) - 1, self._size), np.float32)
+        positions, found = find(self._wanted, texts.terms)
+        cells = (texts.breaks.searchsorted(positions, "right") - 1, self._places[found])
+        np.maximum.at(covers, cells, self._values[found])
+        return covers
 
 
-def _covering(covers: list[Cover], count: int, least_share: float) -> list[int]:
+def _covering(covers: Floats, count: int, least_share: float) -> list[int]:
     """Up to `count` sentences, each adding most to what the ones before it match."""
     chosen: list[int] = []
-    gains = [sum(cover.values()) for cover in covers]
-    least = least_share * max(gains, default=0)
-    while len(chosen) < count and max(gains, default=0) > least:
-        chosen.append(gains.index(max(gains)))
-        known = {place for number in chosen for place in covers[number]}
-        gains = [sum(map(cover.__getitem__, cover.keys() - known)) for cover in covers]
+    gains = covers.sum(1)
+    least = least_share * gains.max(initial=0)
+    while len(chosen) < count and gains.max(initial=0) > least:
+        chosen.append(int(gains.argmax()))
+        gains = covers @ ~covers[chosen].any(0)
     return chosen
 
 
