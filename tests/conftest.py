@@ -1,9 +1,11 @@
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
-from loopback import Loopback
+from loopback import Loopback, free_port
 
 from moviefinder.indexing.writing import copy_keeping_holes
 from moviefinder.settings import Settings
@@ -56,6 +58,33 @@ def cluster():
     from fake_documentdb import FakeDocumentDb
 
     server = FakeDocumentDb()
+    yield server
+    server.close()
+
+
+@pytest.fixture(scope="session")
+def mongodb(tmp_path_factory):
+    """The address of a throwaway MongoDB."""
+    pymongo = pytest.importorskip("pymongo", reason="needs the documentdb extra")
+    if not (program := shutil.which("mongod")):
+        pytest.skip("needs the mongod program; conda-forge has it as mongodb")
+    port, folder = free_port(), tmp_path_factory.mktemp("mongodb")
+    command = [program, "--dbpath", folder, "--port", str(port), "--nounixsocket"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
+        try:
+            with pymongo.MongoClient(url := f"mongodb://127.0.0.1:{port}/") as client:
+                client.admin.command("ping")
+            yield url
+        finally:
+            server.kill()
+    shutil.rmtree(folder)
+
+
+@pytest.fixture
+def cluster_on_mongodb(mongodb):
+    from fake_documentdb import BeforeMongoDb
+
+    server = BeforeMongoDb(mongodb)
     yield server
     server.close()
 

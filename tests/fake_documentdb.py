@@ -9,8 +9,10 @@ from contextlib import suppress
 
 import bson
 import numpy as np
+from pymongo import MongoClient
 
 _REPLY, _QUERY, _MESSAGE = 1, 2004, 2013
+_GREETINGS = ("hello", "ismaster", "endsessions")
 _RANGES = {
     "vector-ivf": {"numLists": (1, 32768)},
     "vector-hnsw": {"m": (2, 100), "efConstruction": (4, 1000)},
@@ -67,7 +69,7 @@ class FakeDocumentDb(socketserver.ThreadingTCPServer):
         self.commands.append(command)
         try:
             self.fault(name, command)
-            if name.lower() in ("hello", "ismaster", "endsessions"):
+            if name.lower() in _GREETINGS:
                 return {"ok": 1, "ismaster": True, "minWireVersion": 0, "maxWireVersion": 21}
             require(not name.startswith("sasl"), 18)
             result = getattr(self, f"_{name}")(command[name], command)
@@ -134,6 +136,42 @@ class FakeDocumentDb(socketserver.ThreadingTCPServer):
             "COS": -vectors @ search["vector"] / np.linalg.norm(vectors, axis=1),
         }[built["similarity"]]
         return [{"_id": found[at]["_id"]} for at in np.argsort(far)[: search["k"]]]
+
+
+class BeforeMongoDb(FakeDocumentDb):
+    """A real MongoDB keeps the data and answers all but the two vector commands."""
+
+    def __init__(self, url):
+        super().__init__()
+        self._real = MongoClient(url)
+
+    def close(self):
+        super().close()
+        for name in {*self._real.list_database_names()} - {"admin", "config", "local"}:
+            self._real.drop_database(name)
+        self._real.close()
+
+    def answer(self, command):
+        name, database = next(iter(command)), self._real[command.get("$db", "admin")]
+        if name.lower() in _GREETINGS:
+            return super().answer(command)
+        if search := command.get("pipeline", [{}])[0].get("$search"):
+            found = database[command[name]].find(search["cosmosSearch"].get("filter"))
+            self.documents[command[name]] = {each["_id"]: each for each in found}
+            return super().answer(command)
+        if name == "createIndexes":
+            if not (reply := super().answer(command))["ok"]:
+                return reply
+            command = command | {"indexes": [*map(_ordinary, command["indexes"])]}
+        plain = {key: value for key, value in command.items() if key[0] != "$"}
+        return database.command(plain, check=False)
+
+
+def _ordinary(index):
+    """For a vector index, one of the same name on a field that no document has."""
+    if "cosmosSearchOptions" not in index:
+        return index
+    return {"name": index["name"], "key": {f"no_{index['name']}": 1}}
 
 
 class _Handler(socketserver.StreamRequestHandler):

@@ -45,6 +45,29 @@ def test_the_address_alone_selects_it_and_everything_works(named, monkeypatch):
     assert [name for name, held in named.documents.items() if held] == ["others"]
 
 
+def test_a_real_mongodb_holds_one_build_at_a_time_and_drop_spares_others(
+    cluster_on_mongodb, mongodb, monkeypatch
+):
+    from pymongo import MongoClient
+
+    monkeypatch.setenv("MONGO_CONNECTION_STRING", cluster_on_mongodb.url)
+    with MongoClient(mongodb) as client, MovieFinder() as finder:
+        database = client.moviefinder
+        database.others.insert_one({})
+        finder.setup(starter=True)
+        finder.setup(starter=True)
+        finder.own_films.add(TUSKS)
+        assert finder.search("a walrus in a lighthouse")[0]["title"] == "Tusks"
+        finder.own_films.remove(everything=True)
+        found = finder.search(SHARK, genre="thriller", year_to=1980)
+        assert found[0]["title"] == "Jaws"
+        assert "keywords" not in " ".join(found.notices)
+        assert database.films.count_documents({}) == 1 + finder.catalog_status()["films"]
+        assert sum("vector" in name for name in database.films.index_information()) == 1
+        finder.drop()
+        assert database.list_collection_names() == ["others"]
+
+
 def test_a_built_index_keeps_its_store_until_a_setting_moves_it(settings, named):
     with MovieFinder() as finder:
         finder.setup(starter=True)

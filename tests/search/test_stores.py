@@ -42,7 +42,9 @@ def local_mode(monkeypatch):
     return client
 
 
-@pytest.fixture(params=["edge", "local mode", "server", "documentdb", "real documentdb"])
+@pytest.fixture(
+    params=["edge", "local mode", "server", "cluster", "cluster_on_mongodb", "real documentdb"]
+)
 def open_filled(request, tmp_path):
     url = {"edge": None, "local mode": "http://127.0.0.1:1"}.get(request.param)
     if request.param == "local mode":
@@ -50,7 +52,7 @@ def open_filled(request, tmp_path):
     if request.param == "server" and not (url := os.environ.get("TEST_QDRANT_URL")):
         pytest.skip("needs a Qdrant server; name it in TEST_QDRANT_URL")
 
-    address = request.getfixturevalue("cluster").url if request.param == "documentdb" else None
+    address = request.getfixturevalue(request.param).url if "cluster" in request.param else None
     if request.param == "real documentdb" and not (
         address := os.environ.get("TEST_DOCUMENTDB_URL")
     ):
