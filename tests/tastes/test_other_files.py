@@ -3,11 +3,12 @@
 import io
 import json
 import shutil
+import tracemalloc
 import zipfile
 
 import pytest
 
-from moviefinder import MovieFinder, MovieFinderError
+from moviefinder import MovieFinder, MovieFinderError, Settings
 
 
 @pytest.fixture
@@ -97,9 +98,32 @@ def test_a_damaged_member_is_reported_and_the_rest_are_read(history):
     assert (marks(history), [each.file for each in report.bad]) == ({"Alien": "seen"}, ["list.csv"])
 
 
-def test_a_zip_that_swells_is_refused_before_it_is_unpacked(history):
-    with pytest.raises(MovieFinderError, match="times its size"):
-        history.import_file(zipped(watched_csv="a\n" * 5_000_000))
+@pytest.mark.parametrize(
+    ("member", "piece", "cause"),
+    [
+        ("watched_csv", "a\n", "more than 1,000 rows"),
+        ("watched_csv", "aa", "a line of over a megabyte"),
+        ("watched_json", "{}", "times its size"),
+    ],
+)
+def test_a_zip_that_swells_is_refused_before_it_fills_the_memory(member, piece, cause):
+    archive = zipped(**{member: piece * 15_000_000})
+    history = MovieFinder(Settings(imports={"max_rows": 1000})).history()
+    tracemalloc.start()
+    try:
+        with pytest.raises(MovieFinderError, match=cause):
+            history.import_file(archive)
+        assert tracemalloc.get_traced_memory()[1] < 15_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_large_member_is_read_as_it_is_unpacked(history):
+    review = '"' + "Très bon.\r\n" * 3 + "é" * 5000 + '"'
+    rows = ["Name,Year,Review", *[f"Jaws,1975,{review}"] * 2000, '"Heat,1995', "Alien,1979,"]
+    report = history.import_file(zipped(reviews_csv="\r\n".join(rows)))
+    assert marks(history) == {"Jaws": "seen", "Alien": "seen"}
+    assert (report.rows, [each.line for each in report.bad]) == (2002, [8002])
 
 
 def test_windows_1252_is_shown_and_another_encoding_can_be_named(history):

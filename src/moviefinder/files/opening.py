@@ -20,6 +20,7 @@ from moviefinder.settings.sections import ImportSettings
 _FENCE = re.compile(r"^```\w* *$", re.M)
 _MB = 1_000_000
 _MAX_MEMBERS, _MAX_SQUEEZE = 5000, 60
+_STREAMED_FROM = 16 * _MB
 LINES_A_ROW = 20
 """Even with cells of many lines, a file has on the whole no more."""
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
@@ -35,6 +36,8 @@ class File:
     content: bytes
     encoding: str | None = None
     """As the user stated it."""
+    more: Iterable[str] = ()
+    """Further runs of lines, of a file that is still being unpacked."""
 
     @property
     def is_zip(self) -> bool:
@@ -115,11 +118,6 @@ def open_zip(file: File, limits: ImportSettings) -> Iterator[zipfile.ZipFile]:
                     f"{file.name} unpacks to more than {limits.max_unpacked_mb:g} MB. "
                     "Split it, or raise imports.max_unpacked_mb."
                 )
-            if any(m.file_size > max(_MB, _MAX_SQUEEZE * m.compress_size) for m in members):
-                raise InputError(
-                    f"{file.name} holds a file that unpacks to over {_MAX_SQUEEZE} times its size, "
-                    "as no list of films does. If it is one, unpack it first."
-                )
             yield archive
     except DAMAGE as error:
         raise InputError(
@@ -127,17 +125,47 @@ def open_zip(file: File, limits: ImportSettings) -> Iterator[zipfile.ZipFile]:
         ) from error
 
 
+def check_squeeze(members: Iterable[zipfile.ZipInfo], name: str) -> None:
+    """For what is held in memory whole."""
+    if any(each.file_size > max(_MB, _MAX_SQUEEZE * each.compress_size) for each in members):
+        raise TooLarge(
+            f"{name} unpacks to over {_MAX_SQUEEZE} times its size, as no list of films does. "
+            "If it is one, save it as CSV."
+        )
+
+
 def read_member(
-    archive: zipfile.ZipFile, name: str, limits: ImportSettings, encoding: str | None
+    archive: zipfile.ZipFile, path: str, limits: ImportSettings, encoding: str | None
 ) -> File:
-    """It is unpacked piece by piece, and given up as soon as it has too many lines."""
-    pieces, lines = [], 0
-    with archive.open(name) as stream:
-        while piece := stream.read(_MB):
-            pieces.append(piece)
-            lines += piece.count(b"\n")
-            check_rows(lines // LINES_A_ROW, printable(name), limits)
-    return File(printable(name), b"".join(pieces), encoding)
+    """A large table is unpacked only as its rows are read."""
+    member, name = archive.getinfo(path), printable(path)
+    if path.lower().endswith(".json"):
+        check_squeeze([member], name)
+    elif member.file_size > _STREAMED_FROM:
+        pieces = _pieces(archive, member, limits, encoding or "utf-8-sig")
+        return File(name, next(pieces, "").encode(), more=pieces)
+    return File(name, archive.read(member), encoding)
+
+
+def _pieces(
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, limits: ImportSettings, encoding: str
+) -> Iterator[str]:
+    """Runs of whole lines, each without its last line break."""
+    name, lines = printable(member.filename), 0
+    try:
+        with io.TextIOWrapper(archive.open(member), encoding) as stream:
+            while piece := stream.read(_MB):
+                if len(end := stream.readline(_MB)) == _MB:
+                    raise TooLarge(
+                        f"{name} has a line of over a megabyte, as no list of films does."
+                    )
+                lines += piece.count("\n")
+                check_rows(lines // LINES_A_ROW, name, limits)
+                yield (piece + end).removesuffix("\n")
+    except UnicodeError:
+        raise InputError(
+            f"{name} is not in {encoding}. Name its encoding with --encoding."
+        ) from None
 
 
 def check_rows(count: int, name: str, limits: ImportSettings) -> None:

@@ -5,14 +5,14 @@ import io
 import json
 import re
 import warnings
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from moviefinder.errors import InputError
-from moviefinder.files.opening import LINES_A_ROW, File, check_rows, open_zip
+from moviefinder.files.opening import LINES_A_ROW, File, check_rows, check_squeeze, open_zip
 from moviefinder.language.text import fold, printable
 from moviefinder.settings.sections import ImportSettings
 
@@ -20,7 +20,7 @@ Columns = Mapping[str, str]
 """Each column's usual headings, best first, as `heading_key` writes them. "title" is required."""
 
 _HEADER_ROWS = 60
-_MAX_COLUMNS = 200
+_MAX_COLUMNS, _LONGEST_CELL = 200, 1000
 _BULLET = re.compile(r"(?:[-*+\u2022]\s+)?(?:\[[ xX]?\]\s+)?(?:\d{1,4}[.)]\s+(?=\S))?")
 _DATUM = re.compile(r"tt\d+|https?://.*|\d{4}")
 _NO_FILM = re.compile(r"#+ .*|[-=_*\s,;]*|.*:|sep=.")
@@ -61,9 +61,12 @@ def read_table(file: File, columns: Columns, limits: ImportSettings) -> Table:
     if text.startswith("//"):
         text = re.sub(r"(?m)^//.*", "", text)
     if re.match(r'\s*(?:\[\s*)?\{\s*["\'}]|\s*\[\s*["\]]', text):
+        if file.more:
+            raise InputError(f"{file.name} holds JSON. End its name with .json.")
         return _read_json(file.name, text, columns, limits)
-    lines = text.split("\n")
-    tops = {mark: list(islice(_records(lines, mark), _HEADER_ROWS)) for mark in ",;\t|"}
+    first = text.split("\n")
+    lines = chain(first, chain.from_iterable(piece.split("\n") for piece in file.more))
+    tops = {mark: list(islice(_records(first, mark), _HEADER_ROWS)) for mark in ",;\t|"}
     headers = {mark: _header(top, columns) for mark, top in tops.items()}
     mark = max(headers, key=lambda mark: headers[mark][0])
     if headers[mark][0]:
@@ -76,21 +79,30 @@ def read_table(file: File, columns: Columns, limits: ImportSettings) -> Table:
     return _plain_list(enumerate(lines, 1), file.name, columns, limits)
 
 
-def _records(lines: Sequence[str], delimiter: str) -> Iterator[_Record]:
+def _records(lines: Iterable[str], delimiter: str) -> Iterator[_Record]:
     """The rows that are not empty. After a broken one, reading goes on from its second line."""
-    start = 0
-    while start < len(lines):
-        base, rest = start, (f"{lines[at]}\n" for at in range(start, len(lines)))
-        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+    unread, again, taken, number = iter(lines), deque[str](), list[str](), 1
+
+    def feed() -> Iterator[str]:
+        while (line := again.popleft() if again else next(unread, None)) is not None:
+            taken.append(line)
+            yield f"{line}\n"
+
+    while True:
         try:
-            for values in reader:
-                if any(map(str.strip, values)):
-                    yield _Record(start + 1, values)
-                start = base + reader.line_num
+            for values in csv.reader(
+                feed(), delimiter=delimiter, skipinitialspace=True, strict=True
+            ):
+                if "".join(values).strip():
+                    yield _Record(number, values)
+                number += len(taken)
+                taken.clear()
             return
         except csv.Error as error:
-            yield _loose_record(start + 1, lines[start], delimiter, str(error))
-            start += 1
+            yield _loose_record(number, taken[0], delimiter, str(error))
+            number += 1
+            again.extendleft(reversed(taken[1:]))
+            taken.clear()
 
 
 def _loose_record(number: int, line: str, delimiter: str, error: str) -> _Record:
@@ -139,11 +151,15 @@ def _under_header(
         if values == header:
             continue
         if problem:
-            rows.append(Row(number, {"title": _clean(values[0])}, problem))
+            rows.append(Row(number, {"title": _cell(values[0], "title")}, problem))
             continue
         if any(map(str.strip, values[max(width, len(header)) :])):
             problem = "it has more cells than the header; put quotes around cells with a separator"
-        cells = {column: _clean(values[at]) for column, at in positions.items() if at < len(values)}
+        cells = {
+            column: _cell(values[at], column)
+            for column, at in positions.items()
+            if at < len(values)
+        }
         is_short = len(values) < width and positions.get("title", 0) > 0
         if is_short and re.fullmatch(r"-?\d+", cells.get("title", "")):
             problem = "it has fewer cells than the header, so its columns seem to have shifted"
@@ -204,7 +220,8 @@ def _plain_list(
 def _read_workbook(file: File, columns: Columns, limits: ImportSettings) -> Table:
     import openpyxl
 
-    with open_zip(file, limits), warnings.catch_warnings(action="ignore"):
+    with open_zip(file, limits) as archive, warnings.catch_warnings(action="ignore"):
+        check_squeeze(archive.infolist(), file.name)
         try:
             book = openpyxl.load_workbook(io.BytesIO(file.content), read_only=True, data_only=True)
             sheets = [_sheet(sheet, file.name, limits) for sheet in book.worksheets]
@@ -311,6 +328,11 @@ def _text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.12g}".removesuffix("nan")
     return "" if value is None else str(value)
+
+
+def _cell(value: str, column: str) -> str:
+    """A history has no long cell, and so its rows cannot fill the memory."""
+    return _clean(value if column in ("plot", "cast") else value[:_LONGEST_CELL])
 
 
 def _clean(cell: str) -> str:
