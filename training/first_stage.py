@@ -116,7 +116,7 @@ def train_first_stage(
         term_weight=term_weight,
         idf=idf,
         lower_case=lower_case,
-        appeal=train_appeal(np.hstack([vectors, appeal_facts(documents)]), asked),
+        appeal=train_appeal(np.hstack([vectors, appeal_facts(documents, slice(None))]), asked),
         blend=np.array(_STARTING_BLEND, np.float32),
         **material.neighbours,
         **train_side([*examples, *short], documents, material.start, vocabulary),

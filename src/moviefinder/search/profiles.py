@@ -13,6 +13,7 @@ from moviefinder.search.weights import Weights
 
 VECTOR_SCALE = 400
 FAME = ("asked", "trained on", "rated", "appeal", "plot length", "has plot")
+_BLOCK = 20_000  # Bounds the memory of a build.
 _FIRST_UNCOUNTED_YEAR = 2022
 # A film too new for the counts, or added by its user, is taken to be modestly well known.
 _ASSUMED_ASKED, _ASSUMED_RATINGS = 1, 400
@@ -35,24 +36,28 @@ class Profiles(Arrays):
         weights: Weights,
         vectors: Floats | None = None,
     ) -> Self:
-        if vectors is None:
-            vectors = _encode(documents, weights)
+        size = weights.table.shape[1]
+        small, appeal = np.empty((len(documents), size), np.int8), np.empty(len(documents), "f4")
+        for start in range(0, len(documents), _BLOCK):
+            rows = slice(start, start + _BLOCK)
+            block = _encode(documents, rows, weights) if vectors is None else vectors[rows]
+            small[rows] = quantise(block)
+            appeal[rows] = np.hstack([block, appeal_facts(documents, rows)]) @ weights.appeal
         slots = np.array([weights.asked_slots.get(name, -1) for name in film_ids], np.int32)
         asked = np.where(slots[:, None] >= 0, weights.asked_counts[slots], 0)
         is_new = documents.years >= _FIRST_UNCOUNTED_YEAR
         assumed = np.maximum(is_new, documents.promoted * (1 + 7 * is_new))
         plot_length = documents.bounds[:, -1] - documents.bounds[:, PLOT]
         ratings = np.maximum(documents.ratings[:, 1], _ASSUMED_RATINGS * assumed)
-        size = vectors.shape[1]
         columns = (
             np.log1p(np.maximum(asked[:, 0], _ASSUMED_ASKED * (assumed > 0))),
             np.log1p(asked[:, 1]),
             np.log1p(ratings) / 3,
-            vectors @ weights.appeal[:size] + appeal_facts(documents) @ weights.appeal[size:],
+            appeal,
             np.log1p(plot_length) / 3,
             plot_length > 0,
         )
-        return cls(quantise(vectors), slots, np.stack(columns, 1, dtype=np.float32))
+        return cls(small, slots, np.stack(columns, 1, dtype=np.float32))
 
     def similarity(self, rows: Ints, vector: Floats) -> Floats:
         return np.asarray(self.vectors[rows].astype(np.float32) @ (vector / VECTOR_SCALE))
@@ -63,9 +68,9 @@ def film_sides(documents: Documents, rows: Ints | slice) -> Floats:
     return np.hstack([era_shares(documents.years[rows]), documents.traits[rows] > 0])
 
 
-def appeal_facts(documents: Documents) -> Floats:
-    lengths = np.log1p(np.diff(documents.bounds), dtype=np.float32) / 5
-    return np.hstack([film_sides(documents, slice(None)), lengths])
+def appeal_facts(documents: Documents, rows: slice) -> Floats:
+    lengths = np.log1p(np.diff(documents.bounds[rows]), dtype=np.float32) / 5
+    return np.hstack([film_sides(documents, rows), lengths])
 
 
 def recalled(weights: Weights, slot: int) -> tuple[NDArray[np.uint16], NDArray[np.uint8]]:
@@ -87,11 +92,11 @@ def quantise(vectors: Floats) -> NDArray[np.int8]:
     return np.asarray(np.clip(np.rint(vectors * VECTOR_SCALE), -127, 127), np.int8)
 
 
-def _encode(documents: Documents, weights: Weights) -> Floats:
+def _encode(documents: Documents, rows: slice, weights: Weights) -> Floats:
     table = weights.table * weights.film_gain[:, None]
-    vectors = np.empty((len(documents), table.shape[1]), np.float32)
-    for row in range(len(documents)):
+    vectors = []
+    for row in range(len(documents))[rows]:
         known = np.minimum(documents.terms_of(row), len(table) - 1)
         terms, counts = np.unique(known, return_counts=True)
-        vectors[row] = unit((1 + np.log(counts, dtype=np.float32)) @ table[terms])
-    return vectors
+        vectors.append((1 + np.log(counts, dtype=np.float32)) @ table[terms])
+    return unit(np.stack(vectors))

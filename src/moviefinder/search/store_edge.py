@@ -11,6 +11,9 @@ from moviefinder.errors import CatalogError
 from moviefinder.search.store import PAYLOAD_KINDS, Filters, Point, Vectors, shard_lock
 from moviefinder.settings.sections import QdrantSettings
 
+# A segment is held in memory until it is optimised, so a large catalogue is written in several.
+_POINTS_A_SEGMENT = 125_000
+
 
 class EdgeStore:
     """Has no write-ahead log, whose lock would keep other processes from reading."""
@@ -18,7 +21,7 @@ class EdgeStore:
     def __init__(self, settings: QdrantSettings, folder: Path) -> None:
         self._settings, self._folder = settings, folder
         self._opened: edge.EdgeShard | None = None
-        self._lock = threading.Lock()
+        self._lock, self._unoptimised = threading.Lock(), 0
 
     def create(self, dimensions: int) -> None:
         settings = self._settings
@@ -35,7 +38,9 @@ class EdgeStore:
             hnsw_config=graph,
             quantization_config=quantisation if settings.quantization == "int8" else None,
             optimizers=edge.EdgeOptimizersConfig(
-                default_segment_number=1, max_segment_size=2**26, indexing_threshold=100
+                default_segment_number=1,
+                max_segment_size=round(1.5 * _POINTS_A_SEGMENT * dimensions * 4 / 1024),
+                indexing_threshold=100,
             ),
             wal_enabled=False,
         )
@@ -53,6 +58,10 @@ class EdgeStore:
         ]
         with self._translated():
             self._shard.update(edge.UpdateOperation.upsert_points(entries))
+        self._unoptimised += len(entries)
+        if self._unoptimised >= _POINTS_A_SEGMENT:
+            self.finish(optimise=True)
+            self.close()  # It lets go of the pages that it has mapped.
 
     def delete(self, rows: Sequence[int]) -> None:
         with self._translated():
@@ -62,6 +71,7 @@ class EdgeStore:
         with self._translated():
             if optimise:
                 self._shard.optimize()
+                self._unoptimised = 0
             self._shard.flush()
 
     def search(self, query: Vectors, limit: int, filters: Filters) -> tuple[list[int], list[int]]:
