@@ -6,13 +6,16 @@ PostgreSQL are in tests/server/test_outages.py.
 
 import argparse
 import itertools
+import multiprocessing
 import random
 import statistics
 import subprocess
 import sys
+import tarfile
 import tempfile
 import threading
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,6 +28,7 @@ from benchmarks.server_process import COMMAND, Client, ServerProcess, environmen
 from moviefinder import MovieFinder
 from moviefinder.catalog.starter import starter_films
 
+RELEASED_HOME = Path(__file__).parents[1] / "tests" / "stored" / "home-1.tar.xz"
 MOST_SLOWDOWN = 1.5
 MOST_GROWTH = 1.1
 
@@ -185,6 +189,60 @@ def kill_own_films(home, kills, chance):
     return f"index and list agreed: {kept} times with the films, {kills - kept} without"
 
 
+def _upgrade(home, done):
+    """A new release's first use of a home. Each step is acknowledged by counting it."""
+    with opened(home) as finder:
+        done.value = 1
+        finder.conversation("searching", user="ann").send("not the first one")
+        done.value = 2
+        finder.recommendations("ann").update_preference("Jaws", "liked")
+        done.value = 3
+        finder.own_films.add(("more.csv", b"Title,Year,Plot\nGlass Tide,2004,A seal sings."))
+        done.value = 4
+
+
+def kill_upgrades(home, kills, chance):
+    """Half are of a released home, and half of one whose stores are made by their migrations."""
+    context, seconds, reached = multiprocessing.get_context("forkserver"), {}, Counter()
+    context.set_forkserver_preload([__name__, "moviefinder.conversations.conversation"])
+    for number in range(-2, kills):  # The first two run to the end, to be timed.
+        is_released, done = number % 2 == 0, context.Value("i", 0, lock=False)
+        with tempfile.TemporaryDirectory() as folder:
+            with tarfile.open(RELEASED_HOME) as archive:
+                archive.extractall(folder, filter="data")
+            if not is_released:
+                for store in ("conversations", "checkpoints", "tastes"):
+                    Path(folder, f"{store}.sqlite").unlink()
+            process = context.Process(target=_upgrade, args=(folder, done))
+            process.start()
+            while process.is_alive() and not done.value:
+                time.sleep(0.001)
+            if number < 0:
+                seconds[is_released] = timed(process.join)[1] / 1000
+                require(done.value == 4, "The upgrade failed by itself.")
+            else:
+                process.join(chance.uniform(0, seconds[is_released]))
+                process.kill()
+                process.join()
+                reached[done.value] += 1
+            _check_upgraded(folder, is_released, done.value)
+    steps = ("in the first turn", "in a mark", "in an add", "after them")
+    return "all kept; " + ", ".join(f"{reached[n]} {step}" for n, step in enumerate(steps, 1))
+
+
+def _check_upgraded(home, is_released, done):
+    with opened(home) as finder:
+        check_whole(finder)
+        conversation = finder.conversation("searching", user="ann")
+        require(len(conversation.turns()) >= 2 * is_released + (done > 1), "A turn is gone.")
+        require(conversation.send("a shark").error is None, "A conversation cannot go on.")
+        marked = {entry["title"] for entry in finder.history("ann").list()}
+        wanted = ["Tusk Loaf", "Alien"] * is_released + ["Jaws"] * (done > 2)
+        require(marked.issuperset(wanted), "A mark is gone.")
+        own = [each["film"] for each in finder.match("Tusk Loaf", *["Glass Tide"] * (done > 3))]
+        require(all(own), "An added film is gone.")
+
+
 def swap_index(home, swaps, chance):
     """The same films are indexed again and again, so every reply must stay the same."""
     stop = threading.Event()
@@ -240,7 +298,7 @@ def starter_home():
 
 def main(argv):
     parser = argparse.ArgumentParser(prog="benchmark faults", description=__doc__)
-    parser.add_argument("--kills", type=int, default=20, help="of each kind, and as many swaps")
+    parser.add_argument("--kills", type=int, default=60, help="of each kind, and as many swaps")
     parser.add_argument("--turns", type=int, default=200, help="of the long conversation")
     options, chance, rows = parser.parse_args(argv), random.Random(0), []
     for name, trial in {
@@ -248,10 +306,12 @@ def main(argv):
         "kill -9 in mid import": kill_imports,
         "kill -9 in mid set-up": kill_setups,
         "kill -9 in mid add or remove": kill_own_films,
+        "kill -9 in mid upgrade": kill_upgrades,
         "index swapped under load": swap_index,
     }.items():
         with starter_home() as home:
             rows.append((name, options.kills, trial(home, options.kills, chance)))
+        print(*rows[-1], file=sys.stderr)
     print_table(("Fault", "Times", "Outcome"), rows)
     with starter_home() as home:
         (first, second), (late, fresh) = growth(home, options.turns), slowdown(home)
