@@ -6,6 +6,7 @@ catalog:
   download_timeout: 30
   use_movielens: true      # MovieLens forbids commercial use; run `setup` again after a change
   include_adult: false     # whether pornographic films may be shown
+  rated_share: 0.05        # an index with fewer rated films ranks without ratings
 
 encoder:                   # run `setup` again after a change
   backend: static          # static, sentence-transformers, openai or azure
@@ -125,6 +126,7 @@ llm:
   reasoning_effort: null   # for all stages; null is low for OpenAI's larger models and none at Ollama
   reasoning_tokens: 25000  # added to max_tokens for an OpenAI model that reasons
   retry_after: 60          # how long a provider that is down is left alone
+  retry_share: 0.25        # of the time left, the longest pause before a refused call is tried again
   history_messages: 10     # earlier messages sent to a model
   rerank_depth: 40         # candidates that the model re-orders
   rerank_weight: 1.0       # how far the model's order moves the ranker's; 0 ignores it
@@ -198,6 +200,13 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     short_clue_words: 12        # a date in a clue this short replaces an earlier one
     most_asked: 5               # films that one question is answered for
     undo_steps: 20
+    most_parts: 12              # of one message, the last ones are acted on
+    description_words: 8        # from this length, a stray clue starts a search
+    answer_words: 14            # a longer part is no answer to a question
+    hedged: 0.6                 # the weight of an answer with "maybe", a plain one's being 1
+    clear_topic: 0.5            # a question less clearly on one fact goes to the article
+    change_of_sense: 0.7        # log odds against a new sense in the middle of a wish
+    least_sense: 0.35           # a less likely sense is passed over
   ranking:
     answered_depth: 6           # times search.depth, once a question has been answered
     sharpness: 1.05             # scales the ranker's logits, which training leaves a little flat
@@ -205,6 +214,8 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     title_odds: 2.5             # log odds that a typed title means a film of that title
     title_fame: [0.3, 0.3, 2.5]  # among namesakes, the weights of times asked for, trained on and rated
     title_first: 1.5            # among namesakes, the bonus of the first one found
+    text_boost: 1.5             # the dense and the sparse search each see half the evidence
+    faint: 0.15                 # a weaker hint of era or trait is left out of the sparse search
   mentions:
     min_fame: 1.3               # a film less known is not taken as named in "like X" or "not X"
     promoted_fame: 2            # added to the fame of a film with a synopsis, the starter's or your own
@@ -222,6 +233,8 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     lead: 0.3                   # "Is that it?" is asked of a film this likely,
     lead_over_next: 2.0         # if it is so many times as likely as the next
     certain: 0.85               # and above this nothing else is asked
+    named: 0.6                  # a lead this likely gets "I think it is"
+    fitting: 0.1                # under this, the reply says that nothing stands out
   passages:
     ending_share: 0.28          # of a plot's sentences, the last ones, which count as spoilers
     ending_from: 3              # a plot of fewer sentences has no ending
@@ -245,6 +258,8 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     guarded_share: 0.5          # of a plot, what is held back after a wish for no spoilers
     most_sentences: 40          # of a longer article, only those nearest in words are scored
     other_films: 5
+    grounded_share: 0.4         # of a model's answer's words, what its sources must hold,
+    grounded_words: 8           # if it has so many
   guesses:
     weights: [1.83, 0.89, 0.18, 1.34]  # a bias; of the model's log odds; of the ranker's; of those below poor_fit
     poor_fit: 0.0001            # the ranker's odds under which a plot speaks against a guess
@@ -262,6 +277,10 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     untranslated_share: 0.1     # the say of that search
     planned_share: 0.15         # the say of the planner's query
     planned_gain: 3.0           # the most that it multiplies a film's chance by, in that share
+    picks: 5                    # films that the re-ranker may pick
+    entry_chars: [90, 420]      # the least and the most that it reads of each film
+    usual_neighbours: 10        # if the planner asks for no number of films
+    english_share: 0.12         # a clue with fewer small English words is offered for translation
   quiz:
     pool: 100                   # films from the far end of the search that it draws on
     questions: 3                # plots that a model must name to earn trust
@@ -285,6 +304,32 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     longer_typed: 0.1           # and if more was typed; people drop "The" and seldom add it
     lead_chars: 500             # of an article's lead, worth one rating in fame
     plot_chars: 4000            # the same of its plot
+    on_show: 0.85               # the likeness at which a name picks one of the films on show
+    same_film: 0.97             # in comparing lists: the confidence for two titles of one film,
+    two_films: 0.7              # and the most for titles of two,
+    far_better_known: 100       # unless one has so many times the ratings
+    years_apart: [0.86, 0.75, 0.5] # factors: up to 3 years and a long title, up to 5, more
+    likeness:                   # by kind of difference, the confidence with the same year, the next
+                                # and none, and what is added for a famous film or one on a short list
+      same: [1, 1, 1, 0]
+      wording: [0.95, 0.84, 0.9, 0.04]
+      spelling: [0.94, 0.88, 0.88, 0.04]
+      number_left_out: [0.93, 0.88, 0.88, 0.04]
+      typo: [0.9, 0.82, 0.86, 0.07]
+      shortened: [0.9, 0.82, 0.86, 0.05]
+      no_subtitle: [0.9, 0.82, 0.86, 0.05]
+      subtitle_only: [0.89, 0.8, 0.83, 0.06]
+      most_words: [0.88, 0.78, 0.8, 0.06]
+      close_word: [0.87, 0.77, 0.77, 0.09]
+      subtitle_added: [0.86, 0.7, 0.7, -0.06]  # most often a spin-off that the catalogue lacks
+      series_added: [0.88, 0.72, 0.72, 0.06]
+      long_alike: [0.86, 0.72, 0.72, 0]
+      short_typo: [0.8, 0.72, 0.76, 0.1]
+      other_word: [0.78, 0.68, 0.7, 0]
+      opening: [0.76, 0.62, 0.66, 0.06]
+      some_words: [0.72, 0.58, 0.62, 0]
+      sequel: [0.3, 0.3, 0.3, 0]
+      partly: [1, 0.85, 0.9, 0]  # times how alike they are
   selection:
     want_to_see: 0.6            # the value of that mark, a like being 1
     few_signals: 3              # up to this many marked films, a list is of similar films
@@ -297,6 +342,7 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     topic_tagged: 20            # with fewer films tagged with a topic, plots are searched too
     topic_films: 400            # the most that this search adds
     topic_closeness: 0.55       # of the nearest plot's cosine, what the others need
+    trending_lookups: 20        # trending films outside the catalogue that are asked of TMDB
   tones:
     weight: 0.22                # of a list's highest possible score, what fully fitting a wish adds
     by_place: [1, 0.7, 0.55, 0.5]  # the strength of a film's first to fourth labelled mood
@@ -357,3 +403,28 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     per_surprise: 0.25          # plus this for each standard deviation over chance,
     max_surprise: 1.4           # up to this
     per_anchor: 0.005           # taken off for each weightier film that the list starts from
+  wishes:
+    short: 95                   # minutes, at most
+    long: 140                   # minutes, at least
+    about: 15                   # the slack of "about two hours"
+    usual_minutes: 110          # what "shorter" compares with, if no film is on show
+    usual_year: 2000            # the same for "newer"
+    recent_years: 10
+    classic_until: 1980
+    well_rated: 7.5             # out of 10
+    name_case: 0.2              # a word more often in lower case than this is no name
+    prolific: 8                 # films that make a surname alone mean the director,
+    prolific_as_subject: 20     # and that do so where it was read as a subject
+  marks:
+    liked_from: 4               # stars out of 5, in an import or a message
+    disliked_to: 2
+    seen_minutes: 40            # a film played on Netflix for less was only sampled
+  twins:
+    same_text: 0.5              # of their long words, what two revisions of one plot share
+    whole_plot_chars: 600       # a shorter plot cannot outweigh years that differ
+    enough: 2                   # points that lay a user's film over the catalogue's; an id always does
+    years: [2, 1, 0, -2]        # points for years 0, 1, 2 and more apart
+    article: 3                  # for the same article
+    director: [2, -1]           # for the same director, and for another
+    cast: 1                     # for an actor in common
+    plot: 4                     # for the same plot

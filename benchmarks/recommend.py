@@ -12,11 +12,11 @@ from threadpoolctl import threadpool_limits
 from benchmarks.common import interval, keyless_settings, print_table, timed
 from moviefinder import MovieFinder
 from moviefinder.recommend.fitting import Fitting
+from moviefinder.recommend.ratings import LIKED_FROM
 from moviefinder.recommend.request import Request
 from moviefinder.recommend.selection import Selection
 from moviefinder.recommend.sources import open_signals
 from moviefinder.services import Services
-from moviefinder.tastes.marks import LIKED_FROM
 from training import rating_splits
 
 TOP = 10

@@ -75,7 +75,8 @@ def dense_rows(home, qdrant, queries):
     settings = keyless_settings(home=home, qdrant=qdrant)
     with open_index(settings) as index:
         readings = [read(query["text"], index.ranker.weights) for query in queries]
-        vectors = [query_vectors(index.ranker, reading, reading.vector) for reading in readings]
+        tuning = settings.advanced.ranking
+        vectors = [query_vectors(index.ranker, each, each.vector, tuning) for each in readings]
         return [set(index.store.search(v, settings.search.depth, NO_FILTERS)[0]) for v in vectors]
 
 

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from moviefinder.search.documents import Floats, Ints
 from moviefinder.search.matching import saturate, saturate_recalled
 from moviefinder.search.mentions import find_mentions
-from moviefinder.search.points import TEXT_BOOST
 from moviefinder.search.profiles import FAME, VECTOR_SCALE, film_sides
 from moviefinder.search.ranker import Ranker
 from moviefinder.search.reading import ERAS, Reading, read
@@ -39,6 +38,7 @@ def candidate_pools(
 ) -> Iterator[tuple[Reading, Ints]]:
     """What Qdrant would return for each example, by matrix products, which are quicker in bulk."""
     weights, profiles, blend = ranker.weights, ranker.profiles, ranker.weights.blend
+    boost = defaults()["advanced"]["ranking"]["text_boost"]
     remembered = ranker.recalled_vectors[profiles.slots]
     dense = (blend[0] * profiles.vectors + blend[1] * remembered) / VECTOR_SCALE
     sides = film_sides(ranker.documents, slice(None))
@@ -59,7 +59,7 @@ def candidate_pools(
         for reading, by_facts, by_meaning in zip(readings, facts, meaning, strict=True):
             known = reading.terms == reading.known
             by_terms = sparse[reading.terms[known]].T @ reading.weights[known]
-            scores = (TEXT_BOOST * by_text + by_facts for by_text in (by_meaning, by_terms))
+            scores = (boost * by_text + by_facts for by_text in (by_meaning, by_terms))
             yield reading, np.unique([_best(score, depth) for score in scores])
 
 

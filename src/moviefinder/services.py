@@ -171,7 +171,7 @@ class Services:
         )
 
     def senses_in(self, text: str) -> Sequence[Sense]:
-        return senses_in(text)
+        return senses_in(text, self.settings.advanced.reading)
 
     def starter_notices(self) -> list[str]:
         manifest = self.engine.index.manifest

@@ -40,7 +40,7 @@ def named(settings, title):
 
 
 def read(content):
-    return read_films(File("films", content), Settings().imports)[:2]
+    return read_films(File("films", content), Settings())[:2]
 
 
 def workbook(*rows):

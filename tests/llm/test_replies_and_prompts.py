@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
+from moviefinder import Settings
 from moviefinder.catalog.film import Film
 from moviefinder.llm.grounding import invents, strays
 from moviefinder.llm.opinion import blended, opinion_of
@@ -99,4 +100,5 @@ def test_what_counts_as_invented():
     )
     for text in ("It was by Lucas.", "It ran 124 minutes.", "See https://b.example/?q=1"):
         assert invents(text, evidence)
-    assert strays("Everyone wakes up and learns the whole voyage was a feverish dream", evidence)
+    dream = "Everyone wakes up and learns the whole voyage was a feverish dream"
+    assert strays(dream, evidence, Settings().advanced.answers)

@@ -1,5 +1,6 @@
 import pytest
 
+from moviefinder import Settings
 from moviefinder.catalog.film import Film
 from moviefinder.titles.pick import best_title
 
@@ -33,8 +34,8 @@ SHOWN = [
     ],
 )
 def test_best_title(text, position):
-    assert best_title(text, SHOWN) == position
+    assert best_title(text, SHOWN, Settings().advanced.titles) == position
 
 
 def test_nothing_shown():
-    assert best_title("Phantasm", []) is None
+    assert best_title("Phantasm", [], Settings().advanced.titles) is None

@@ -17,6 +17,7 @@ from moviefinder.llm.grounding import echoes, invents, overlap, strays
 from moviefinder.llm.prompts import as_json, clip, clip_all, history, prompt, size
 from moviefinder.llm.replies import spoken
 from moviefinder.llm.stage import Stage
+from moviefinder.settings.advanced import AnswerTuning
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +68,7 @@ def think(
             text = stage.text(task, {"notes": notes, **data}, deadline)
         if text and echoes(text, inquiry.film.label, inquiry.question):
             raise Unusable("The qa model only repeated the question.")
-        return _cited(text, tools, as_json(data))
+        return _cited(text, tools, as_json(data), inquiry.tuning)
     return ""
 
 
@@ -132,11 +133,11 @@ def _look_up(tools: FilmTools, inquiry: Inquiry) -> None:
         tools.film_facts()
 
 
-def _cited(text: str, tools: FilmTools, asked: str) -> str:
+def _cited(text: str, tools: FilmTools, asked: str, tuning: AnswerTuning) -> str:
     if _NOT_FOUND in text or text.upper().startswith(_NOT_FOUND):
         return ""
     evidence = " ".join([asked, *tools.found])
-    if not text or text[0] in "{[<`" or invents(text, evidence) or strays(text, evidence):
+    if not text or text[0] in "{[<`" or invents(text, evidence) or strays(text, evidence, tuning):
         raise Unusable("The qa model's answer was not borne out by its sources.")
     used = [source for found, source in tools.found.items() if overlap(text, found)]
     return "\n\n".join([text, "\n".join(dict.fromkeys(used or tools.found.values()))]).strip()

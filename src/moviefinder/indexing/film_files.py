@@ -16,7 +16,7 @@ from moviefinder.files.opening import File
 from moviefinder.files.tables import Row, read_table, unused_columns
 from moviefinder.indexing.twins import OWN, is_same_plot
 from moviefinder.language.title_keys import spelling
-from moviefinder.settings.sections import ImportSettings
+from moviefinder.settings import Settings
 from moviefinder.titles.query import parse_query
 
 MAX_PLOT_CHARS = 100_000
@@ -58,12 +58,12 @@ class FilmFile(NamedTuple):
     notes: list[str]
 
 
-def read_films(file: File, limits: ImportSettings) -> FilmFile:
+def read_films(file: File, settings: Settings) -> FilmFile:
     if file.is_zip and not file.is_workbook:
         raise InputError(
             f"{file.name} is a ZIP or another kind of workbook. Give a CSV or xlsx file."
         )
-    table = read_table(file, _COLUMNS, limits)
+    table = read_table(file, _COLUMNS, settings.imports)
     for column in ("title", "plot"):
         if table.headings.isdisjoint(_COLUMNS[column].split()):
             raise InputError(
@@ -77,7 +77,7 @@ def read_films(file: File, limits: ImportSettings) -> FilmFile:
             film = _film(row)
             earlier = namesakes[film.film_id]
             for line, other in earlier[:20]:
-                if is_same_plot(film.plot, other.plot):
+                if is_same_plot(film.plot, other.plot, settings.advanced.twins):
                     raise BadCell(f"it repeats line {line}")
         except BadCell as error:
             bad.append(Problem(file.name, row.line, row.cells.get("title", ""), str(error)))

@@ -49,11 +49,11 @@ def with_own_films(settings: Settings, films: list[Film], *, whole: bool = True)
         for own, _ in mine.values():
             keys = _keys(own, names_of(own), own.former_ids)
             twin = bare.get(placed.get(own.film_id, "")) or twin_of(
-                own, (film for key in keys for film in known.get(key, ()))
+                own, (film for key in keys for film in known.get(key, ())), settings.advanced.twins
             )
             if twin:
                 originals[twin.film_id] = twin
-                merged[twin.film_id] = overlay(merged[twin.film_id], own)
+                merged[twin.film_id] = overlay(merged[twin.film_id], own, settings.advanced.twins)
             elif whole:
                 merged[own.film_id] = alone(own)
         store.keep_originals(originals.values())
@@ -88,7 +88,7 @@ class OwnFilms:
     ) -> AddReport:
         """Add from a path, or an upload's name and bytes. Title and year identify a film."""
         file = open_file(source, self._settings.imports, encoding)
-        films, bad, notes = read_films(file, self._settings.imports)
+        films, bad, notes = read_films(file, self._settings)
         with build_lock(self._settings, progress), closing(OwnStore(self._settings)) as store:
             before = store.films()
             given = {film.film_id: OwnFilm(film, file.name) for film in films}
@@ -101,7 +101,7 @@ class OwnFilms:
     def index_alone(self, source: Source, progress: Progress = SILENT) -> SetupReport:
         """Add from the file, and build an index that holds the user's films and no others."""
         file = open_file(source, self._settings.imports)
-        read, bad, notes = read_films(file, self._settings.imports)
+        read, bad, notes = read_films(file, self._settings)
         for problem in (*bad, *notes):
             progress.warn(str(problem))
         if not read:
@@ -152,6 +152,7 @@ class OwnFilms:
         originals: dict[str, Film] = {}
         layers: dict[str, dict[str, None]] = {}
         with open_index(self._settings) as index:
+            tuning = self._settings.advanced.twins
             namesakes = cache(partial(_namesakes, index, store))
             for done, own_id in enumerate([*given, *gone]):
                 if done % 500 == 0:
@@ -161,7 +162,7 @@ class OwnFilms:
                 if not twin and own_id in mine:
                     own = mine[own_id]
                     named = [film for name in names_of(own) for film in namesakes(name)]
-                    twin = twin_of(own, [*named, *_by_ids(own, index, store)])
+                    twin = twin_of(own, [*named, *_by_ids(own, index, store)], tuning)
                 if twin:
                     twin = index.catalog.get(twin.film_id) or twin
                     originals[twin.film_id] = _original(twin, store)
@@ -173,7 +174,8 @@ class OwnFilms:
                     add.append(alone(mine[own_id]))
             progress.update(_STAGE, len(given) + len(gone), len(given) + len(gone))
             for film_id, layer in layers.items():
-                film = reduce(overlay, (mine[i] for i in layer if i in mine), originals[film_id])
+                layered = (mine[own_id] for own_id in layer if own_id in mine)
+                film = reduce(partial(overlay, tuning=tuning), layered, originals[film_id])
                 if film != index.catalog.get(film_id):
                     add.append(film)
         store.keep_originals(originals.values())

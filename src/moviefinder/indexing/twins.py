@@ -1,5 +1,6 @@
 """Tell whether the catalogue already has a user's film, and make one record of the two."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,13 +10,12 @@ from moviefinder.catalog.genres import genres_of
 from moviefinder.catalog.readers import title_of_article
 from moviefinder.language.text import fold
 from moviefinder.language.title_keys import title_key
+from moviefinder.settings.advanced import TwinTuning
 
 OWN = "user:"
 """The start of an own film's id. A catalogue film that one lies over has it as a former id."""
 
 _LONG_WORDS = re.compile(r"\w{5,}")
-_SAME_TEXT = 0.5  # Two revisions of one plot share at least this much of their long words.
-_WHOLE_PLOT_CHARS = 600
 _GAPS = ("year", "directors", "cast", "countries", "languages", "runtime", "imdb_id", "tmdb_id")
 
 
@@ -23,14 +23,16 @@ def names_of(own: Film) -> set[str]:
     return {own.title, title_of_article(own.article or own.title), *own.other_titles}
 
 
-def twin_of(own: Film, candidates: Iterable[Film]) -> Film | None:
+def twin_of(own: Film, candidates: Iterable[Film], tuning: TwinTuning) -> Film | None:
     """The film that `own` describes, among those that share a name or an id with it."""
-    scored = ((_evidence(own, film), film.rating_count, film.film_id, film) for film in candidates)
+    scored = (
+        (_evidence(own, film, tuning), film.rating_count, film.film_id, film) for film in candidates
+    )
     best = max(scored, key=lambda entry: entry[:3], default=None)
-    return best[3] if best and best[0] >= 2 else None
+    return best[3] if best and best[0] >= tuning.enough else None
 
 
-def overlay(film: Film, own: Film) -> Film:
+def overlay(film: Film, own: Film, tuning: TwinTuning) -> Film:
     """The catalogue's film with the user's plot, whose other facts only fill gaps.
 
     A plot under half as long as the catalogue's is a note: it is searched, and displaces nothing.
@@ -40,7 +42,7 @@ def overlay(film: Film, own: Film) -> Film:
     elif own.plot.split() == film.plot.split():
         beside = ""
     else:
-        beside = "" if is_same_plot(own.plot, film.plot) else film.plot
+        beside = "" if is_same_plot(own.plot, film.plot, tuning) else film.plot
         film = replace(film, plot=own.plot, plot_source="user")
     names = {title_key(n): n for n in (own.title, *own.other_titles, *film.other_titles)}
     names.pop(title_key(film.title), None)
@@ -64,32 +66,33 @@ def own_ids(film: Film) -> list[str]:
     return [name for name in film.former_ids if name.startswith(OWN)]
 
 
-def is_same_plot(first: str, second: str) -> bool:
-    return first == second or _overlap(first, second) >= _SAME_TEXT
+def is_same_plot(first: str, second: str, tuning: TwinTuning) -> bool:
+    return first == second or _overlap(first, second) >= tuning.same_text
 
 
-def _evidence(own: Film, film: Film) -> float:
-    """Two points are enough: an id, the same year, or a near year and the same director."""
+def _evidence(own: Film, film: Film, tuning: TwinTuning) -> float:
     if own.imdb_id and film.imdb_id:
-        return 10 if own.imdb_id == film.imdb_id else 0
+        return math.inf if own.imdb_id == film.imdb_id else 0
     if (own.tmdb_id and own.tmdb_id == film.tmdb_id) or film.film_id in own.former_ids:
-        return 10
+        return math.inf
     points = 0.0
     if own.year and film.year:
         gap = abs(own.year - film.year)
-        points += {0: 2, 1: 1, 2: 0}.get(gap, -2)
+        points += tuning.years[min(gap, 3)]
         # A remake tells the same story, so a few lines in common do not outweigh the years.
-        is_brief = min(len(own.plot), len(film.plot)) < _WHOLE_PLOT_CHARS
+        is_brief = min(len(own.plot), len(film.plot)) < tuning.whole_plot_chars
         if gap > 2 and is_brief and not (own.article and own.article == film.article):
             return 0
     if own.article and own.article == film.article:
-        points += 3
+        points += tuning.article
     if own.directors and film.directors:
-        points += 2 if _people(own.directors) & _people(film.directors) else -1
+        points += tuning.director[_people(own.directors).isdisjoint(_people(film.directors))]
     if own.cast and film.cast:
-        points += 1 if _people(own.cast) & _people(film.cast) else 0
+        points += tuning.cast if _people(own.cast) & _people(film.cast) else 0
     overlap = _overlap(own.plot, film.plot)
-    return points + (4 + overlap if overlap >= _SAME_TEXT else overlap * 4)
+    return points + (
+        tuning.plot + overlap if overlap >= tuning.same_text else overlap * tuning.plot
+    )
 
 
 def _people(names: Iterable[str]) -> set[str]:

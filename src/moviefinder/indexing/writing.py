@@ -35,7 +35,6 @@ from moviefinder.titles.table import TitleTable
 # While it is optimised, the store stands twice on the disk.
 _BYTES_AT_LEAST, _BYTES_A_FILM = 60_000_000, 12_000
 _BATCH = 1000
-_RATED_SHARE = 0.05
 
 
 def build_index(
@@ -46,13 +45,13 @@ def build_index(
     also: Sequence[Callable[[Path], None]] = (),
 ) -> None:
     """Each of `also` may add files of its own to the finished folder, before it is published."""
-    weights = shipped_weights(settings)
+    weights, rated = shipped_weights(settings), sum(film.rating is not None for film in films)
     with new_generation(settings, _BYTES_AT_LEAST + _BYTES_A_FILM * len(films)) as folder:
         collection = new_collection(settings, built_collection(settings), folder.name)
         manifest = Manifest(
             is_starter=is_starter,
             films=0,
-            has_ratings=sum(film.rating is not None for film in films) > _RATED_SHARE * len(films),
+            has_ratings=rated > settings.catalog.rated_share * len(films),
             weights=weights.fingerprint,
             encoder=encoder_identity(settings),
             metric=metric_of(settings, collection),

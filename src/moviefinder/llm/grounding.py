@@ -5,13 +5,13 @@ import re
 from moviefinder.language.text import fold
 from moviefinder.llm.replies import links_in
 from moviefinder.search.analysis import stem, words
+from moviefinder.settings.advanced import AnswerTuning
 
 # A capital that no sentence, line, list item or quotation begins with.
 _NAME = re.compile(r"(?<=[\w,;] )[^\W\d_a-z][^\W\d_]{2,}")
 _FIGURE = re.compile(r"\d+\.\d+|\d{3,}")
 _ALWAYS_KNOWN = "wikipedia wikidata tmdb movielens justwatch english"
 _STEM_LETTERS = 5
-_LEAST_SHARE, _LEAST_WORDS = 0.4, 8
 
 
 def invents(text: str, evidence: str) -> bool:
@@ -26,10 +26,11 @@ def invents(text: str, evidence: str) -> bool:
     )
 
 
-def strays(text: str, evidence: str) -> bool:
+def strays(text: str, evidence: str, tuning: AnswerTuning) -> bool:
     """Whether most of the text is about something other than the evidence."""
     own = _stems(text)
-    return len(own) >= _LEAST_WORDS and len(own & _stems(evidence)) < _LEAST_SHARE * len(own)
+    is_long = len(own) >= tuning.grounded_words
+    return is_long and len(own & _stems(evidence)) < tuning.grounded_share * len(own)
 
 
 def echoes(text: str, label: str, question: str) -> bool:

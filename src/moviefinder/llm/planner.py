@@ -11,11 +11,11 @@ from moviefinder.llm.replies import BadReply, as_list, as_text, as_whole
 from moviefinder.llm.stage import Stage
 from moviefinder.search.analysis import STOP_WORDS, words
 from moviefinder.search.gate import is_foreign
+from moviefinder.settings.advanced import OpinionTuning
 
-_MOST_NEIGHBOURS, _USUAL_NEIGHBOURS = 20, 10
+_MOST_NEIGHBOURS = 20
 _DECADES = [f"{year}s" for year in range(1920, 2030, 10)]
 _UNKNOWN = "unknown"
-_ENGLISH_SHARE = 0.12
 _ALSO_FOREIGN = frozenset("a am an as do her i in is me no on so to was we will s t".split())
 _TASK = """Someone half remembers a film. Fill in a call to a search over English plot summaries, \
 using only what the clues say. Do not guess the title.
@@ -45,11 +45,11 @@ def in_english(clues: Sequence[str], translations: Mapping[str, str]) -> list[st
 
 
 def plan_search(
-    stage: Stage, clues: Sequence[str], translations: Mapping[str, str]
+    stage: Stage, clues: Sequence[str], translations: Mapping[str, str], tuning: OpinionTuning
 ) -> tuple[SearchCall | None, dict[str, str]]:
     """The call, and the translations with any new ones. A clue is translated once only."""
     known = dict(translations)
-    pending = [clue for clue in clues if clue not in known and _may_be_foreign(clue)]
+    pending = [clue for clue in clues if clue not in known and _may_be_foreign(clue, tuning)]
     earlier = in_english([clue for clue in clues if clue not in pending], known)
     task, fields = _TASK % (_TRANSLATING * bool(pending)), _CALL
     newest = " ".join(pending)
@@ -62,14 +62,14 @@ def plan_search(
         reply = stage.json(task, data, shapes.record(**fields))
         if pending and (english := _translation(newest, reply)):
             known |= dict.fromkeys(pending, "") | {pending[0]: english}
-        return _search_call(reply), known
+        return _search_call(reply, tuning), known
     return None, known
 
 
-def _may_be_foreign(clue: str) -> bool:
+def _may_be_foreign(clue: str, tuning: OpinionTuning) -> bool:
     written = words(clue)
     english = sum(word in STOP_WORDS and word not in _ALSO_FOREIGN for word in written)
-    return is_foreign(clue) or english < _ENGLISH_SHARE * len(written)
+    return is_foreign(clue) or english < tuning.english_share * len(written)
 
 
 def _translation(text: str, reply: dict[str, Any]) -> str:
@@ -83,11 +83,11 @@ def _translation(text: str, reply: dict[str, Any]) -> str:
     return text if words(english) == words(text) else f"{text} {english}"
 
 
-def _search_call(reply: dict[str, Any]) -> SearchCall:
+def _search_call(reply: dict[str, Any], tuning: OpinionTuning) -> SearchCall:
     if not (query := as_text(reply.get("query"), 1000)):
         raise BadReply
     genres = [as_text(genre, 30).lower() for genre in as_list(reply.get("genres"))]
-    asked = as_whole(reply.get("neighbours"), 1, 10**6) or _USUAL_NEIGHBOURS
+    asked = as_whole(reply.get("neighbours"), 1, 10**6) or tuning.usual_neighbours
     return SearchCall(
         query=query,
         decade=reply["decade"] if reply.get("decade") in _DECADES else "",

@@ -28,7 +28,6 @@ logger = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
 _TEMPLATE_TOKENS = 80
-_WORTH_WAITING = 0.25
 
 
 @dataclass
@@ -147,7 +146,7 @@ class Stage:
                     break
                 except Exception as error:
                     pause = diagnose(error, self.name, self.settings.timeout).pause
-                    patience = _WORTH_WAITING * (deadline - time.monotonic())
+                    patience = self.llm.retry_share * (deadline - time.monotonic())
                     if not may_retry or pause is None or pause > patience:
                         raise
                     may_retry = False

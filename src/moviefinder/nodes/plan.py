@@ -55,7 +55,9 @@ def plan(state: State, services: Services) -> State:
     if earlier.get("call") and is_same:
         made["call"] = earlier["call"]
     elif planner:
-        made["call"], made["translations"] = plan_search(planner, clues, made["translations"])
+        made["call"], made["translations"] = plan_search(
+            planner, clues, made["translations"], services.settings.advanced.opinion
+        )
     if guessing:
         made["recalled"] = guessing.result()
     return {**spent(usage), "plan": made}

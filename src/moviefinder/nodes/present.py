@@ -26,7 +26,8 @@ def present(state: State, services: Services) -> State:
         said.append(finding.credits_of(candidates))
     elif "listing" in draft or is_again:
         lead = "".join(label_of(each) for each in candidates if each["film_id"] == memory["focus"])
-        said += [finding.lead_in(candidates, bool(lead)), finding.film_list(candidates)]
+        said.append(finding.lead_in(candidates, bool(lead), services.settings.advanced.questions))
+        said.append(finding.film_list(candidates))
         if not is_again:
             said.append(_comparison(finding.paragraphs(*said), memory, state, services, usage))
         said.append(

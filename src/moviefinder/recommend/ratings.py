@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from moviefinder.catalog.film import Film
 from moviefinder.recommend.profile import DISLIKED, LIKED, SEEN
 from moviefinder.search.documents import Floats, Ints
-from moviefinder.tastes.marks import DISLIKED_TO, LIKED_FROM
 
 RATINGS_FILE = "ratings.csv"
+LIKED_FROM, DISLIKED_TO = 4, 2
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,6 @@ class Ratings:
 
     @property
     def values(self) -> Floats:
-        """As an import of the same stars would count in a profile."""
+        """As the blend's weights were fitted to them."""
         verdicts = [self.stars >= LIKED_FROM, self.stars <= DISLIKED_TO]
         return np.select(verdicts, [LIKED, DISLIKED], SEEN).astype(np.float32)

@@ -25,7 +25,7 @@ from moviefinder.search.engine import Engine
 from moviefinder.settings import Settings
 from moviefinder.tastes.store import Tastes
 
-_REMEMBERED_IDS, _NAME_CASE = 50_000, 0.2
+_REMEMBERED_IDS = 50_000
 
 
 class Recommender:
@@ -54,13 +54,15 @@ class Recommender:
         beside: Sequence[Film] = (),
         senses: Sequence[Sense] = (),
     ) -> Wishes:
-        return read_wishes(text, self._signals.graph, earlier, beside, senses, self.is_name)
+        graph, tuning = self._signals.graph, self._settings.advanced.wishes
+        return read_wishes(text, graph, tuning, earlier, beside, senses, self.is_name)
 
     def is_name(self, word: str) -> bool:
         """Whether plots hardly ever write it in lower case."""
         weights = self._engine.index.ranker.weights
         terms = [term for term in weights.vocabulary.terms(word) if term < len(weights.vocabulary)]
-        return bool(stems(word)) and all(weights.lower_case[term] < _NAME_CASE for term in terms)
+        most = self._settings.advanced.wishes.name_case
+        return bool(stems(word)) and all(weights.lower_case[term] < most for term in terms)
 
     def films_of(self, person: str, roles: Sequence[int], limit: int) -> list[Film]:
         """The best known films that have this link, as one of the graph's kinds."""

@@ -66,7 +66,8 @@ class Selection:
         else:
             parts = self._signals.parts(profile)
         aim = self._fall_back(parts, len(seeds) or profile.signals)
-        hot = Hot.of(trending, self._index, self._metadata if aim == "trending" else None)
+        metadata = self._metadata if aim == "trending" else None
+        hot = Hot.of(trending, self._index, metadata, self._tuning.trending_lookups)
         self.is_whole = hot.is_whole
         _heat(parts, hot, len(trending), self._tuning.trending_standing, leads=aim == "trending")
 

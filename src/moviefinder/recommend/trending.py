@@ -9,8 +9,6 @@ from moviefinder.metadata.facts import TMDB_ID
 from moviefinder.metadata.service import Metadata
 from moviefinder.search.index import Index
 
-_LOOKED_UP = 20
-
 
 @dataclass(frozen=True)
 class Hot:
@@ -23,15 +21,17 @@ class Hot:
     """False if a lookup failed."""
 
     @classmethod
-    def of(cls, tmdb_ids: Sequence[int], index: Index, metadata: Metadata | None) -> Self:
-        """With `metadata`, the first of the ids that the catalogue lacks are looked up."""
+    def of(
+        cls, tmdb_ids: Sequence[int], index: Index, metadata: Metadata | None, most: int
+    ) -> Self:
+        """With `metadata`, the first `most` ids that the catalogue lacks are looked up."""
         catalog, rows, outsiders = index.catalog, {}, {}
         unknown: list[tuple[int, Film]] = []
         for place, tmdb_id in enumerate(tmdb_ids):
             film = catalog.by_tmdb_id(tmdb_id)
             if film and (row := catalog.row_of(film.film_id)) is not None:
                 rows[row] = place
-            elif metadata and len(unknown) < _LOOKED_UP:
+            elif metadata and len(unknown) < most:
                 unknown.append((place, Film(f"{TMDB_ID}{tmdb_id}", "", tmdb_id=tmdb_id)))
         if not metadata or not unknown:
             return cls(rows)

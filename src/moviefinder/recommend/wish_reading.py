@@ -17,9 +17,8 @@ from moviefinder.recommend import wish_words as words
 from moviefinder.recommend.film_graph import ACTOR, DIRECTOR, SURNAME, FilmGraph
 from moviefinder.recommend.senses import sensed, unsensed
 from moviefinder.recommend.wishes import FIRST_YEAR, LAST_YEAR, LONGEST, Sense, Wishes
+from moviefinder.settings.advanced import WishTuning
 
-_SHORT, _LONG, _WELL_RATED, _RECENT_YEARS, _CLASSIC_BEFORE = 95, 140, 7.5, 10, 1980
-_PROLIFIC, _PROLIFIC_ALONE = 8, 20
 _ORIGIN_NAMES = {
     **{origin.adjective.lower(): origin.country for origin in ORIGINS},
     **{origin.language.lower(): origin.language for origin in ORIGINS if origin.language},
@@ -38,6 +37,7 @@ _ListKey = Literal["genres", "origins", "people", "avoided"]
 def read_wishes(
     text: str,
     graph: FilmGraph,
+    tuning: WishTuning,
     earlier: Wishes | None = None,
     beside: Sequence[Film] = (),
     senses: Sequence[Sense] = (),
@@ -46,15 +46,17 @@ def read_wishes(
     """`earlier`, changed by the text. "Newer" and "shorter" compare with the films `beside`."""
     wishes: Wishes = {**(earlier or {})}
     senses = [
-        each for sense in _stated(_plain(text), senses) for each in _exact(sense, graph, is_name)
+        each
+        for sense in _stated(_plain(text), senses)
+        for each in _exact(sense, graph, tuning, is_name)
     ]
     text = re.sub(r"[a-z]{7,}", _respelt, _plain(unsensed(text, senses)))
     topics = " ".join(_plain(sense.words) for sense in senses if "about" in sense.kind)
     # Each reader blanks what it has read, so that "100 minutes" is not taken for a rating.
     for reader in (_length, _rating, _years, _service):
-        text = reader(text, wishes, beside)
+        text = reader(text, wishes, beside, tuning)
     text = words.FAMILY.sub(" ", text)
-    _names(text, wishes, graph, lambda word: word not in topics and is_name(word))
+    _names(text, wishes, graph, tuning, lambda word: word not in topics and is_name(word))
     return sensed(wishes, senses, earlier or {})
 
 
@@ -65,14 +67,16 @@ def _respelt(word: re.Match[str]) -> str:
     )
 
 
-def _exact(sense: Sense, graph: FilmGraph, is_name: Callable[[str], bool]) -> list[Sense]:
+def _exact(
+    sense: Sense, graph: FilmGraph, tuning: WishTuning, is_name: Callable[[str], bool]
+) -> list[Sense]:
     """A subject leaves to the exact parsers what they can read."""
     if "about" not in sense.kind:
         return [sense]
     said = re.sub(r"[a-z]{7,}", _respelt, _plain(sense.words))
     if words.FAMILY.fullmatch(said) and sense.kind == "not.about":
         return [Sense(sense.kind, "family")]
-    if graph.count(SURNAME, said) >= _PROLIFIC_ALONE and is_name(said):
+    if graph.count(SURNAME, said) >= tuning.prolific_as_subject and is_name(said):
         return []
     for kind, name, holds, rule in words.NAMED:
         if kind == "genres" and holds and rule.fullmatch(said):
@@ -107,8 +111,8 @@ def _stated(text: str, senses: Sequence[Sense]) -> list[Sense]:
     return [*kept, *stated]
 
 
-def _length(text: str, wishes: Wishes, beside: Sequence[Film]) -> str:
-    usual = int(median([film.runtime for film in beside if film.runtime] or [110]))
+def _length(text: str, wishes: Wishes, beside: Sequence[Film], tuning: WishTuning) -> str:
+    usual = int(median([film.runtime for film in beside if film.runtime] or [tuning.usual_minutes]))
     limits = [1, LONGEST]
     for found in words.LENGTH.finditer(text):
         amount = words.AMOUNTS.get(found["amount"]) or float(found["amount"])
@@ -118,7 +122,7 @@ def _length(text: str, wishes: Wishes, beside: Sequence[Film]) -> str:
         if found["low"]:
             limits = [int(float(found["low"]) * (60 if found["hours"] else 1)), minutes]
         elif re.search(r"\b(?:around|about|roughly) $", lead):
-            limits = [minutes - 15, minutes + 15]
+            limits = [minutes - tuning.about, minutes + tuning.about]
         elif bool(words.AT_LEAST.search(lead) or found["plus"]) != words.is_denied(lead):
             limits[0] = minutes
         else:
@@ -128,12 +132,12 @@ def _length(text: str, wishes: Wishes, beside: Sequence[Film]) -> str:
     elif said := words.VAGUE_LENGTH.search(text):
         is_short = said[1].startswith(("short", "quick")) != words.is_denied(text[: said.start()])
         is_relative = said[1].endswith("er")
-        short, long = (usual - 1, usual + 1) if is_relative else (_SHORT, _LONG)
+        short, long = (usual - 1, usual + 1) if is_relative else (tuning.short, tuning.long)
         wishes["minutes"] = [1, short] if is_short else [long, LONGEST]
     return words.LENGTH.sub(" ", text)
 
 
-def _rating(text: str, wishes: Wishes, beside: Sequence[Film]) -> str:
+def _rating(text: str, wishes: Wishes, beside: Sequence[Film], tuning: WishTuning) -> str:
     if found := words.RATING.search(text):
         value = float(found["before"] or found["after"])
         out_of_five = (found["scale"] or found["scale_after"] or "").endswith(
@@ -141,11 +145,11 @@ def _rating(text: str, wishes: Wishes, beside: Sequence[Film]) -> str:
         )
         wishes["min_rating"] = min(value * 2 if out_of_five and value <= 5 else value, 10)
     elif words.WELL_RATED.search(text):
-        wishes["min_rating"] = _WELL_RATED
+        wishes["min_rating"] = tuning.well_rated
     return words.RATING.sub(" ", text)
 
 
-def _years(text: str, wishes: Wishes, beside: Sequence[Film]) -> str:
+def _years(text: str, wishes: Wishes, beside: Sequence[Film], tuning: WishTuning) -> str:
     spans: list[tuple[int, int]] = []
     limits, today = [FIRST_YEAR, LAST_YEAR], date.today().year
     for found in words.DATE.finditer(text):
@@ -167,7 +171,7 @@ def _years(text: str, wishes: Wishes, beside: Sequence[Film]) -> str:
                     (1, last) if words.is_denied(lead) else (0, last + 1 if strict else first)
                 )
                 limits[side] = year
-    usual = int(median([film.year for film in beside if film.year] or [2000]))
+    usual = int(median([film.year for film in beside if film.year] or [tuning.usual_year]))
     if spans or limits != [FIRST_YEAR, LAST_YEAR]:
         firsts, lasts = zip(*spans or [(FIRST_YEAR, LAST_YEAR)], strict=True)
         wishes["years"] = [max(min(firsts), limits[0]), min(max(lasts), limits[1])]
@@ -182,26 +186,30 @@ def _years(text: str, wishes: Wishes, beside: Sequence[Film]) -> str:
         is_new = bool(said["new"] or said["newer"]) != words.is_denied(text[: said.start()])
         is_relative = said["newer"] or said["older"]
         new, old = (
-            (usual + 1, usual - 1) if is_relative else (today - _RECENT_YEARS, _CLASSIC_BEFORE)
+            (usual + 1, usual - 1)
+            if is_relative
+            else (today - tuning.recent_years, tuning.classic_until)
         )
         wishes["years"] = [new, LAST_YEAR] if is_new else [FIRST_YEAR, old]
     return text
 
 
-def _service(text: str, wishes: Wishes, beside: Sequence[Film]) -> str:
+def _service(text: str, wishes: Wishes, beside: Sequence[Film], tuning: WishTuning) -> str:
     if names := [found["known"] or found["other"] for found in words.SERVICE.finditer(text)]:
         wishes["services"] = names
     return words.SERVICE.sub(" ", text)
 
 
-def _names(text: str, wishes: Wishes, graph: FilmGraph, is_name: Callable[[str], bool]) -> None:
+def _names(
+    text: str, wishes: Wishes, graph: FilmGraph, tuning: WishTuning, is_name: Callable[[str], bool]
+) -> None:
     wanted: dict[str, list[str]] = {"people": [], "origins": [], "genres": [], "themes": []}
     avoided: list[str] = []
 
     def note(kind: str, name: str, start: int, holds: bool = True) -> None:
         (avoided if words.is_denied(text[:start]) == holds else wanted[kind]).append(name)
 
-    for start, name in _people(text, graph, is_name):
+    for start, name in _people(text, graph, tuning, is_name):
         note("people", name, start)
         text = text.replace(name, " " * len(name))
     for found in _ORIGIN.finditer(text):
@@ -236,7 +244,9 @@ def _names(text: str, wishes: Wishes, graph: FilmGraph, is_name: Callable[[str],
             del wishes[key]
 
 
-def _people(text: str, graph: FilmGraph, is_name: Callable[[str], bool]) -> list[tuple[int, str]]:
+def _people(
+    text: str, graph: FilmGraph, tuning: WishTuning, is_name: Callable[[str], bool]
+) -> list[tuple[int, str]]:
     """Full names anywhere, and a director's surname after "by", or alone if it is no other word."""
     tokens, people, end = [*re.finditer(r"[^\W\d_][\w.-]*(?<!\.)", text)][:80], [], 0
     for at, token in enumerate(tokens):
@@ -247,7 +257,7 @@ def _people(text: str, graph: FilmGraph, is_name: Callable[[str], bool]) -> list
                 films = graph.count(DIRECTOR, name) + graph.count(ACTOR, name)
             else:
                 films = graph.count(SURNAME, name)
-                is_known = films >= _PROLIFIC and is_name(name) and not _ORIGIN.match(name)
+                is_known = films >= tuning.prolific and is_name(name) and not _ORIGIN.match(name)
                 films *= is_known or text[: token.start()].endswith("by ")
             if films:
                 people.append((token.start(), name))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from moviefinder.language.text import join_words, printable, shorten
 from moviefinder.search.candidates import Candidate, label_of
 from moviefinder.search.questions import Question
+from moviefinder.settings.advanced import QuestionTuning
 
 INVITATION = (
     "Describe the film as you remember it: a scene, a character, roughly when you saw it. "
@@ -36,15 +37,15 @@ def credits_of(candidates: Sequence[Candidate]) -> str:
     return " ".join(dict.fromkeys(lines))
 
 
-def lead_in(candidates: Sequence[Candidate], has_lead: bool) -> str:
+def lead_in(candidates: Sequence[Candidate], has_lead: bool, tuning: QuestionTuning) -> str:
     if not candidates:
         return NOTHING_LIKELY
     best = candidates[0]
-    if has_lead and best["confidence"] >= 0.6:
+    if has_lead and best["confidence"] >= tuning.named:
         return f"I think it is {label_of(best)}."
-    return (
-        "These fit best:" if best["confidence"] >= 0.1 else "Nothing stands out yet. The closest:"
-    )
+    if best["confidence"] >= tuning.fitting:
+        return "These fit best:"
+    return "Nothing stands out yet. The closest:"
 
 
 def follow_up(candidates: Sequence[Candidate], questions: Sequence[Question], lead: str) -> str:

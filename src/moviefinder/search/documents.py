@@ -162,7 +162,10 @@ class Documents(Arrays):
     def load(cls, folder: Path, **given: Any) -> Self:
         if not (folder / "breaks.npy").exists():  # An earlier release wrote none.
             count = len(map_array(folder / "years.npy"))
-            given = {"breaks": np.zeros(0, np.uint16), "break_bounds": np.zeros((count, 2), np.int64)}
+            given = {
+                "breaks": np.zeros(0, np.uint16),
+                "break_bounds": np.zeros((count, 2), np.int64),
+            }
         return super().load(folder, **given)
 
     def __len__(self) -> int:

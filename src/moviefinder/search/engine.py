@@ -125,13 +125,14 @@ class Engine:
                 DEGRADED.labels("encoder").inc()
                 notices.append(f"{error} The search used keywords alone.")
                 vector = None
-        vectors = query_vectors(self._ranker, reading, vector)
+        tuning = self.settings.advanced.ranking
+        vectors = query_vectors(self._ranker, reading, vector, tuning)
         try:
             return self.index.store.search(vectors, limit, query.filters)
         except DenseUnavailable as error:
             DEGRADED.labels("store").inc()
             notices.append(f"{error} The search used keywords alone.")
-            keywords = query_vectors(self._ranker, reading, None)
+            keywords = query_vectors(self._ranker, reading, None, tuning)
             return self.index.store.search(keywords, limit, query.filters)
 
     def _encoder_bonus(self, dense: list[int], rows: Ints) -> Floats:

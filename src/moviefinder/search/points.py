@@ -15,12 +15,10 @@ from moviefinder.search.profiles import FAME, VECTOR_SCALE, film_sides, recalled
 from moviefinder.search.ranker import Ranker
 from moviefinder.search.reading import ERAS, SIDE_SIZE, Reading, unit
 from moviefinder.search.store import Vectors
+from moviefinder.settings.advanced import RankingTuning
 
-# Each search sees half of the evidence from the text, so that half counts for more.
-TEXT_BOOST = 1.5
 _SIDE_SCALES = np.array([0.15] * SIDE_SIZE + [0.08], np.float32)
 _MAX_LENGTH = 2.2
-_FAINT = 0.15
 
 
 def dense_size(text_size: int) -> int:
@@ -58,20 +56,22 @@ def film_sparse(ranker: Ranker, row: int, facts: Floats) -> tuple[Ints, Floats]:
     return np.concatenate([terms, TERM_SPACE + held]), np.concatenate([values, facts[held]])
 
 
-def query_vectors(ranker: Ranker, reading: Reading, text_vector: Floats | None) -> Vectors:
+def query_vectors(
+    ranker: Ranker, reading: Reading, text_vector: Floats | None, tuning: RankingTuning
+) -> Vectors:
     blend = ranker.weights.blend
     side_weights = np.where(np.arange(SIDE_SIZE) < len(ERAS), blend[4], blend[5])
     facts = np.append(reading.side * side_weights, np.float32(1))
     dense = np.zeros(0, np.float32)
     if text_vector is not None:
-        boosted = np.asarray(text_vector * TEXT_BOOST * blend[0], np.float32)
+        boosted = np.asarray(text_vector * tuning.text_boost * blend[0], np.float32)
         [dense] = _joined(boosted[None], np.asarray(facts / _SIDE_SCALES, np.float32)[None])
         dense = unit(dense @ _rotation(len(dense)))
-    telling = np.flatnonzero(np.abs(facts) > _FAINT)
+    telling = np.flatnonzero(np.abs(facts) > tuning.faint)
     return Vectors(
         dense,
         np.concatenate([reading.terms, TERM_SPACE + telling]),
-        np.concatenate([reading.weights * TEXT_BOOST * blend[2], facts[telling]]),
+        np.concatenate([reading.weights * tuning.text_boost * blend[2], facts[telling]]),
     )
 
 

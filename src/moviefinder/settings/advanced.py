@@ -11,6 +11,7 @@ Weight = Annotated[float, Field(ge=0, le=100)]
 Factor = Annotated[float, Field(gt=0, le=1000)]
 Stars = Annotated[float, Field(ge=0, le=5)]
 Uncertain = Annotated[float, Field(ge=0.001, le=0.999)]  # Neither it nor its complement may be 0.
+Confidences = tuple[Share, Share, Share, Annotated[float, Field(ge=-1, le=1)]]
 
 
 class ReadingTuning(Section):
@@ -27,6 +28,13 @@ class ReadingTuning(Section):
     short_clue_words: Count
     most_asked: Count
     undo_steps: Count
+    most_parts: Count
+    description_words: Count
+    answer_words: Count
+    hedged: Share
+    clear_topic: Share
+    change_of_sense: Weight
+    least_sense: Share
 
 
 class RankingTuning(Section):
@@ -36,6 +44,8 @@ class RankingTuning(Section):
     title_odds: Annotated[float, Field(ge=0, le=20)]
     title_fame: tuple[Weight, Weight, Weight]
     title_first: Weight
+    text_boost: Factor
+    faint: Weight
 
 
 class MentionTuning(Section):
@@ -57,6 +67,8 @@ class QuestionTuning(Section):
     lead: Share
     lead_over_next: Weight
     certain: Share
+    named: Share
+    fitting: Share
 
 
 class PassageTuning(Section):
@@ -88,6 +100,8 @@ class AnswerTuning(Section):
     guarded_share: Share
     most_sentences: Count
     other_films: Count
+    grounded_share: Share
+    grounded_words: Count
 
 
 class GuessTuning(Section):
@@ -109,6 +123,10 @@ class OpinionTuning(Section):
     untranslated_share: Share
     planned_share: Share
     planned_gain: Weight
+    picks: Count
+    entry_chars: tuple[Count, Count]
+    usual_neighbours: Count
+    english_share: Share
 
 
 class QuizTuning(Section):
@@ -119,6 +137,28 @@ class QuizTuning(Section):
     max_chars: Annotated[int, Field(ge=50)]
     trust: tuple[Share, ...]
     trust_from_list: tuple[Share, ...]
+
+
+class LikenessTuning(Section):
+    same: Confidences
+    wording: Confidences
+    spelling: Confidences
+    number_left_out: Confidences
+    typo: Confidences
+    shortened: Confidences
+    no_subtitle: Confidences
+    subtitle_only: Confidences
+    most_words: Confidences
+    close_word: Confidences
+    subtitle_added: Confidences
+    series_added: Confidences
+    long_alike: Confidences
+    short_typo: Confidences
+    other_word: Confidences
+    opening: Confidences
+    some_words: Confidences
+    sequel: Confidences
+    partly: Confidences
 
 
 class TitleTuning(Section):
@@ -136,6 +176,12 @@ class TitleTuning(Section):
     longer_typed: Factor
     lead_chars: Count
     plot_chars: Count
+    on_show: Share
+    same_film: Share
+    two_films: Share
+    far_better_known: Factor
+    years_apart: tuple[Share, Share, Share]
+    likeness: LikenessTuning
 
 
 class SelectionTuning(Section):
@@ -150,6 +196,7 @@ class SelectionTuning(Section):
     topic_tagged: Whole
     topic_films: Count
     topic_closeness: Share
+    trending_lookups: Whole
 
 
 class ToneTuning(Section):
@@ -210,6 +257,37 @@ class ReasonTuning(Section):
     per_anchor: Weight
 
 
+class WishTuning(Section):
+    short: Count
+    long: Count
+    about: Whole
+    usual_minutes: Count
+    usual_year: Count
+    recent_years: Count
+    classic_until: Count
+    well_rated: Annotated[float, Field(ge=0, le=10)]
+    name_case: Share
+    prolific: Count
+    prolific_as_subject: Count
+
+
+class MarkTuning(Section):
+    liked_from: Stars
+    disliked_to: Stars
+    seen_minutes: Whole
+
+
+class TwinTuning(Section):
+    same_text: Share
+    whole_plot_chars: Count
+    enough: Factor
+    years: tuple[float, float, float, float]
+    article: Weight
+    director: tuple[float, float]
+    cast: Weight
+    plot: Weight
+
+
 class AdvancedSettings(Section):
     reading: ReadingTuning
     ranking: RankingTuning
@@ -226,3 +304,6 @@ class AdvancedSettings(Section):
     tones: ToneTuning
     variety: VarietyTuning
     reasons: ReasonTuning
+    wishes: WishTuning
+    marks: MarkTuning
+    twins: TwinTuning

@@ -37,6 +37,7 @@ class CatalogSettings(Section):
     download_timeout: Seconds
     use_movielens: bool
     include_adult: bool
+    rated_share: Share
 
 
 class EncoderSettings(Section):
@@ -192,6 +193,7 @@ class LlmSettings(Section):
     reasoning_effort: str | None
     reasoning_tokens: Annotated[int, Field(ge=0)]
     retry_after: Wait
+    retry_share: Share
     history_messages: Annotated[int, Field(ge=0)]
     rerank_depth: Annotated[int, Field(ge=2, le=200)]
     rerank_weight: Annotated[float, Field(ge=0)]

@@ -83,7 +83,7 @@ class History:
         if kind not in (None, *KINDS):
             raise InputError(f"{kind!r} is not one of {join_words(KINDS, 'or')}.")
         file = open_file(source, self._settings.imports, encoding)
-        export = read_export(file, self._settings.imports, kind, profile)
+        export = read_export(file, self._settings, kind, profile)
         rows: dict[str, Imported] = {}
         for _, _, row in export.entries:
             rows[row.name] = merged(rows.get(row.name, row), row)
@@ -141,7 +141,7 @@ class History:
                     film_id=target.film_id if target else None, corrected=1
                 )
                 change.replace_imported(row, rows[row.name])
-            apply_rows(change, [*rows.values()], films)
+            apply_rows(change, [*rows.values()], films, self._settings.advanced.marks)
         return target
 
     def list(self) -> builtins.list[Json]:
@@ -210,7 +210,7 @@ class History:
                     for film_id in filter(None, (old and old.film_id, new.film_id)):
                         is_found = film and film.film_id == film_id
                         films[film_id] = film if is_found else self._matcher.catalog.get(film_id)
-            apply_rows(change, [*known.values()], films)
+            apply_rows(change, [*known.values()], films, self._settings.advanced.marks)
         return known, changed
 
     def _named(self, name: str, rows: Sequence[Imported]) -> Sequence[Imported]:

@@ -13,6 +13,8 @@ from moviefinder.files.opening import DAMAGE, File, TooLarge, check_rows, open_z
 from moviefinder.files.tables import Row, Table, read_table, unused_columns
 from moviefinder.language.text import printable
 from moviefinder.language.title_keys import spelling
+from moviefinder.settings import Settings
+from moviefinder.settings.advanced import MarkTuning
 from moviefinder.settings.sections import ImportSettings
 from moviefinder.tastes import netflix, statuses
 from moviefinder.tastes.store import Imported, Kind
@@ -69,20 +71,20 @@ class Export:
 
 
 def read_export(
-    file: File, limits: ImportSettings, kind: Kind | None = None, profile: str | None = None
+    file: File, settings: Settings, kind: Kind | None = None, profile: str | None = None
 ) -> Export:
     """`kind` overrides what the file implies of its films. `profile` chooses one of Netflix's."""
-    export = Export()
+    export, limits = Export(), settings.imports
     if file.is_zip and not file.is_workbook:
         with open_zip(file, limits) as archive:
             for member, table in _members(archive, file, limits, export):
-                profile = _read(export, member, table, kind, profile)
+                profile = _read(export, member, table, kind, profile, settings.advanced.marks)
                 check_rows(export.rows, file.name, limits)
     else:
         table = read_table(file, _COLUMNS, limits)
         if {"username", "emailaddress"} <= table.headings:
             raise InputError(f"{file.name} is a profile. Import the whole ZIP, or watched.csv.")
-        _read(export, file, table, kind, profile)
+        _read(export, file, table, kind, profile, settings.advanced.marks)
     if not export.entries:
         causes = [*map(str, export.bad[:1]), *export.notes[:3]]
         causes += [f"It has television: {each}" for each in export.television[:1]]
@@ -118,12 +120,17 @@ def _path(name: str) -> str:
 
 
 def _read(
-    export: Export, file: File, table: Table, kind: Kind | None, profile: str | None
+    export: Export,
+    file: File,
+    table: Table,
+    kind: Kind | None,
+    profile: str | None,
+    tuning: MarkTuning,
 ) -> str | None:
     """Returns the profile that was read, so that an archive's files agree on it."""
     name, headings = file.name, table.headings
     if "profilename" in headings:
-        table = netflix.one_viewers(table, name, profile, export.notes)
+        table = netflix.one_viewers(table, name, profile, tuning.seen_minutes, export.notes)
         profile = next((row.cells.get("profile") for row in table.rows), profile)
     if not any(statuses.is_status(row.cells.get("status", "")) for row in table.rows):
         rows = [row._replace(cells=row.cells | {"status": ""}) for row in table.rows]

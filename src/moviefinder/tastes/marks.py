@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 
 from moviefinder.catalog.film import Film
+from moviefinder.settings.advanced import MarkTuning
 from moviefinder.tastes.history_files import LISTED
-from moviefinder.tastes.store import KINDS, OPPOSITE, Change, Imported, Taste
+from moviefinder.tastes.store import KINDS, OPPOSITE, Change, Imported, Kind, Taste
 
-LIKED_FROM = 4.0
-DISLIKED_TO = 2.0
 _IMPORT = "import:"
 
 
@@ -31,7 +30,9 @@ def merged(old: Imported, new: Imported) -> Imported:
     )
 
 
-def apply_rows(change: Change, rows: Sequence[Imported], films: Mapping[str, Film | None]) -> None:
+def apply_rows(
+    change: Change, rows: Sequence[Imported], films: Mapping[str, Film | None], tuning: MarkTuning
+) -> None:
     """Bring the tastes for `films`, by id, into line with `rows`, which are all the user has.
 
     What the user said in person is never replaced by what a file says.
@@ -57,16 +58,22 @@ def apply_rows(change: Change, rows: Sequence[Imported], films: Mapping[str, Fil
             name = (film.title, film.year) if film else (row.title, row.year)
             facts = (*name, row.rating, row.watched or row.logged, _IMPORT + row.source)
             own = {taste.kind for taste in new}
-            kinds = _kinds(row, "seen" in own) - own - {OPPOSITE.get(kind) for kind in own}
+            kinds = _kinds(row, "seen" in own, tuning) - own - {OPPOSITE.get(kind) for kind in own}
             new += [Taste(film_id, kind, *facts) for kind in KINDS if kind in kinds]
         change.replace_tastes(old, new)
 
 
-def _kinds(row: Imported, is_seen: bool) -> set[str]:
+def _kinds(row: Imported, is_seen: bool, tuning: MarkTuning) -> set[str]:
     kinds = set(row.kinds.split())
     if LISTED in kinds and not is_seen and "seen" not in kinds:
         kinds.add("want_to_see")
     if row.rating and kinds.isdisjoint(OPPOSITE):
-        kinds |= {"liked"} if row.rating >= LIKED_FROM else set()
-        kinds |= {"disliked"} if row.rating <= DISLIKED_TO else set()
+        kinds.update(verdicts(row.rating, tuning))
     return kinds
+
+
+def verdicts(stars: float, tuning: MarkTuning) -> list[Kind]:
+    """What a rating says besides "seen", if anything."""
+    if stars >= tuning.liked_from:
+        return ["liked"]
+    return ["disliked"] if stars <= tuning.disliked_to else []

@@ -16,7 +16,6 @@ _SEASON = re.compile(
     r"|: (?:episode|episodio|folge|aflevering) \d+$"
 )
 _THUMBS = {"1": "seen, disliked", "2": "seen, liked", "3": "seen, liked"}
-_SEEN_MINUTES = 40
 
 
 def episodes(table: Table) -> set[int]:
@@ -30,8 +29,10 @@ def episodes(table: Table) -> set[int]:
     }
 
 
-def one_viewers(table: Table, name: str, profile: str | None, notes: list[str]) -> Table:
-    """The rows of one profile, without trailers and what was only sampled."""
+def one_viewers(
+    table: Table, name: str, profile: str | None, least: int, notes: list[str]
+) -> Table:
+    """The rows of one profile, without trailers and what played for under `least` minutes."""
     counts = Counter(row.cells["profile"] for row in table.rows if "profile" in row.cells)
     names = {fold(each): each for each in counts}
     if profile and counts and fold(profile) not in names:
@@ -46,9 +47,9 @@ def one_viewers(table: Table, name: str, profile: str | None, notes: list[str]) 
         for row in (played := [row for row in rows if "extra" not in row.cells]):
             if found := re.match(r"(\d\d?):(\d\d)", row.cells.get("played", "")):
                 minutes[row.cells.get("title")] += 60 * int(found[1]) + int(found[2])
-        played = [row for row in played if minutes[row.cells.get("title")] >= _SEEN_MINUTES]
+        played = [row for row in played if minutes[row.cells.get("title")] >= least]
         if left := len(rows) - len(played):
-            notes.append(f"Left out as trailers, or under {_SEEN_MINUTES} minutes in all: {left}.")
+            notes.append(f"Left out as trailers, or under {least} minutes in all: {left}.")
         rows = played
     return table._replace(rows=rows)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA, Indel
 
 from moviefinder.language.title_keys import spelling, title_words
+from moviefinder.settings.advanced import TitleTuning
 
 SMALL_WORDS = frozenset("the a an and of n la le les l el il los las der die das".split())
 _SHORT_FORMS = {"doctor": "dr", "mister": "mr", "versus": "vs", "v": "vs", "saint": "st"}
@@ -75,35 +76,32 @@ class Name:
 
 
 class Kind(NamedTuple):
-    """A kind of difference, and the confidence that it leaves for each state of the years."""
+    """A kind of difference."""
 
+    setting: str
+    """Its name in `advanced.titles.likeness`."""
     reason: str
-    same_year: float
-    next_year: float
-    no_year: float
-    if_expected: float = 0.0
-    """Added for a film that the writer is likely to mean: a famous one, or one on a short list."""
+    scale: float = 1
 
 
-SAME = Kind("the same title", 1, 1, 1)
-_WORDING = Kind("the same title but for small words", 0.95, 0.84, 0.9, 0.04)
-_SPELLING = Kind("another spelling", 0.94, 0.88, 0.88, 0.04)
-_NUMBER_LEFT_OUT = Kind("the same subtitle", 0.93, 0.88, 0.88, 0.04)
-_TYPO = Kind("a slip in the spelling", 0.9, 0.82, 0.86, 0.07)
-_SHORTENED = Kind("a shorter form of the title", 0.9, 0.82, 0.86, 0.05)
-NO_SUBTITLE = Kind("the title without its subtitle", 0.9, 0.82, 0.86, 0.05)
-_SUBTITLE_ONLY = Kind("the subtitle alone", 0.89, 0.8, 0.83, 0.06)
-_MOST_WORDS = Kind("most of the title's words", 0.88, 0.78, 0.8, 0.06)
-_CLOSE_WORD = Kind("a word of a long title differs slightly", 0.87, 0.77, 0.77, 0.09)
-# A famous title with a subtitle that the catalogue lacks is most often a spin-off's.
-_SUBTITLE_ADDED = Kind("the title with a subtitle, which may be a sequel's", 0.86, 0.7, 0.7, -0.06)
-_SERIES_ADDED = Kind("the title after another name", 0.88, 0.72, 0.72, 0.06)
-_LONG_ALIKE = Kind("a long title that is much the same", 0.86, 0.72, 0.72)
-_SHORT_TYPO = Kind("a slip, or another short title", 0.8, 0.72, 0.76, 0.1)
-_OTHER_WORD = Kind("a word differs slightly", 0.78, 0.68, 0.7)
-_OPENING = Kind("the start of the title", 0.76, 0.62, 0.66, 0.06)
-_SOME_WORDS = Kind("a part of the title", 0.72, 0.58, 0.62)
-_SEQUEL = Kind("the numbers differ, as between a film and its sequel", 0.3, 0.3, 0.3)
+SAME = Kind("same", "the same title")
+_WORDING = Kind("wording", "the same title but for small words")
+_SPELLING = Kind("spelling", "another spelling")
+_NUMBER_LEFT_OUT = Kind("number_left_out", "the same subtitle")
+_TYPO = Kind("typo", "a slip in the spelling")
+_SHORTENED = Kind("shortened", "a shorter form of the title")
+NO_SUBTITLE = Kind("no_subtitle", "the title without its subtitle")
+_SUBTITLE_ONLY = Kind("subtitle_only", "the subtitle alone")
+_MOST_WORDS = Kind("most_words", "most of the title's words")
+_CLOSE_WORD = Kind("close_word", "a word of a long title differs slightly")
+_SUBTITLE_ADDED = Kind("subtitle_added", "the title with a subtitle, which may be a sequel's")
+_SERIES_ADDED = Kind("series_added", "the title after another name")
+_LONG_ALIKE = Kind("long_alike", "a long title that is much the same")
+_SHORT_TYPO = Kind("short_typo", "a slip, or another short title")
+_OTHER_WORD = Kind("other_word", "a word differs slightly")
+_OPENING = Kind("opening", "the start of the title")
+_SOME_WORDS = Kind("some_words", "a part of the title")
+_SEQUEL = Kind("sequel", "the numbers differ, as between a film and its sequel")
 
 
 class Likeness(NamedTuple):
@@ -119,6 +117,7 @@ class Likeness(NamedTuple):
 def likeness(
     typed: Name,
     known: Name,
+    tuning: TitleTuning,
     years: tuple[int | None, int | None] = (None, None),
     is_word: Callable[[str], bool] = lambda _: False,
     *,
@@ -126,18 +125,19 @@ def likeness(
 ) -> Likeness:
     """`is_word` tells real words, which are seldom slips: "Godmother" is not "Godfather"."""
     kind = _kind(typed, known, is_word)
-    confidence, reason = kind.no_year, kind.reason
+    same_year, next_year, confidence, if_expected = getattr(tuning.likeness, kind.setting)
+    reason = kind.reason
     if years[0] and years[1]:
         gap = abs(years[0] - years[1])
-        confidence = kind.next_year if gap else kind.same_year
+        confidence = next_year if gap else same_year
         if gap > 1:
             # Databases can differ by a festival run, but short titles are shared by many films.
             is_long = len(known.core) > 2 and len(known.core_key) > 15
-            confidence *= 0.86 if gap <= 3 and is_long else 0.75 if gap <= 5 else 0.5
+            confidence *= tuning.years_apart[0 if gap <= 3 and is_long else 1 if gap <= 5 else 2]
             reason = f"{reason}, but {gap} years apart"
     elif years[0]:
-        confidence = kind.next_year
-    return Likeness(round(confidence + kind.if_expected * expected, 3), kind, reason)
+        confidence = next_year
+    return Likeness(round(confidence * kind.scale + if_expected * expected, 3), kind, reason)
 
 
 def allowed_slips(length: int) -> int:
@@ -251,7 +251,7 @@ def _shared_words(typed: Name, known: Name) -> Kind:
     if shared >= max(len(differing), 1) and (mine <= theirs or (theirs <= mine and shared > 1)):
         return _SOME_WORDS
     reason = "the titles are only partly alike" if score > 0.4 else "the titles differ"
-    return Kind(reason, score, score * 0.85, score * 0.9)
+    return Kind("partly", reason, score)
 
 
 def _sound(key: str) -> str:

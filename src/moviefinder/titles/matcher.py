@@ -202,7 +202,7 @@ class TitleMatcher:
         namesakes = self._ranked_namesakes(reading)
         for rank, (row, film) in enumerate(namesakes, -len(namesakes)):
             name = Name(film.title)
-            alike = likeness(name, name, (reading.year, film.year))
+            alike = likeness(name, name, self.tuning, (reading.year, film.year))
             is_near = _year_gap(film, reading) < 2
             unfit = is_near and not _fits(film, reading, len(namesakes), self.tuning)
             doubt = 1 - (self.tuning.namesake_confidence if unfit else alike.confidence)
@@ -214,7 +214,9 @@ class TitleMatcher:
                     continue
                 known = Name(candidates.titles[at])
                 when = (reading.year, years[at])
-                alike = likeness(typed, known, when, candidates.is_word, expected=at < famous)
+                alike = likeness(
+                    typed, known, self.tuning, when, candidates.is_word, expected=at < famous
+                )
                 # The bare name of a series means its first film.
                 rank = (years[at] or 9999) if alike.kind is NO_SUBTITLE else at
                 doubt = 1 - alike.confidence
@@ -228,7 +230,7 @@ class TitleMatcher:
         typed, options = Name(reading.titles[0]), []
         for at, cosine in candidates.by_meaning(typed.text, self.encode):
             in_time = abs((years[at] or 0) - (reading.year or 0)) <= 1 or not reading.year
-            sequel = likeness(typed, Name(candidates.titles[at])).ruled_out
+            sequel = likeness(typed, Name(candidates.titles[at]), self.tuning).ruled_out
             score = cosine * self.tuning.meaning_share
             if in_time and not sequel and score >= self.tuning.min_confidence:
                 options.append(_Option(1 - score, at, rows[at], "a like meaning", reading.label))

@@ -11,10 +11,6 @@ from moviefinder.titles.likeness import NO_SUBTITLE, Name, likeness
 from moviefinder.titles.matcher import TitleMatcher
 from moviefinder.titles.query import Reading, parse_query
 
-_SAME_FILM = 0.97
-_TWO_FILMS = 0.7
-_FAR_BETTER_KNOWN = 100
-
 
 class Item:
     """One name on a list."""
@@ -65,24 +61,25 @@ def exactness(typed: Item, known: Item) -> tuple[float, bool] | None:
 
 
 def score(typed: Item, known: Item, matcher: TitleMatcher) -> Score:
+    tuning = matcher.tuning
     if typed.film and typed.film == known.film:
-        return Score(_SAME_FILM, f"both are titles of {typed.film.label}")
+        return Score(tuning.same_film, f"both are titles of {typed.film.label}")
     scores = []
     for name, theirs, years in typed.pairs(known):
-        forward = likeness(name, theirs, years, matcher.is_word)
-        backward = likeness(theirs, name, years[::-1], matcher.is_word)
+        forward = likeness(name, theirs, tuning, years, matcher.is_word)
+        backward = likeness(theirs, name, tuning, years[::-1], matcher.is_word)
         for alike, short in ((forward, typed), (backward, known)):
             confidence, reason = alike.confidence, alike.reason
             if alike.kind is NO_SUBTITLE and (short.film or (short is known and not typed.film)):
-                confidence, reason = min(confidence, _TWO_FILMS), "the longer may be a sequel"
+                confidence, reason = min(confidence, tuning.two_films), "the longer may be a sequel"
             scores.append(Score(confidence, reason, forward.ruled_out))
     best = max(scores, default=Score(0.0, "the titles differ"))
     if typed.film and known.film:
         fewer, more = sorted(film.rating_count for film in (typed.film, known.film))
         # A slip for a famous title often spells an obscure one.
-        if more < _FAR_BETTER_KNOWN * (fewer + 10):
+        if more < tuning.far_better_known * (fewer + 10):
             reason = f"{typed.film.label} and {known.film.label} are two films"
-            return Score(min(best.confidence, _TWO_FILMS), reason, best.ruled_out)
+            return Score(min(best.confidence, tuning.two_films), reason, best.ruled_out)
     return best
 
 

@@ -6,11 +6,10 @@ from rapidfuzz.distance import OSA
 
 from moviefinder.catalog.film import Film
 from moviefinder.language.title_keys import spelling
+from moviefinder.settings.advanced import TitleTuning
 from moviefinder.titles.likeness import Name, allowed_slips, likeness
 from moviefinder.titles.query import parse_query
 
-_SURE = 0.85
-_PART = 0.85
 # Words of a reply or a clue, which name no film by themselves even when a title holds them.
 _VAGUE = frozenset(
     """i im it its is was be been are you your he she we they me my him his her us them that this
@@ -21,7 +20,7 @@ _VAGUE = frozenset(
 )
 
 
-def best_title(text: str, films: Sequence[Film]) -> int | None:
+def best_title(text: str, films: Sequence[Film], tuning: TitleTuning) -> int | None:
     """The position of the one film that the text names; None if it names none, or several.
 
     Among namesakes the year decides, or else the first shown.
@@ -33,31 +32,33 @@ def best_title(text: str, films: Sequence[Film]) -> int | None:
             return position
         scores[position] = max(
             (
-                _score(Name(typed), Name(known), (reading.year, film.year))
+                _score(Name(typed), Name(known), (reading.year, film.year), tuning)
                 for reading in query.readings
                 for typed in reading.titles
                 for known in (film.title, *film.other_titles)
             ),
             default=0.0,
         )
-    if (top := max(scores, default=0.0)) < _SURE:
+    if (top := max(scores, default=0.0)) < tuning.on_show:
         return None
     best = [position for position, score in enumerate(scores) if score == top]
     return best[0] if len({Name(films[position].title).key for position in best}) == 1 else None
 
 
-def _score(typed: Name, known: Name, years: tuple[int | None, int | None]) -> float:
+def _score(
+    typed: Name, known: Name, years: tuple[int | None, int | None], tuning: TitleTuning
+) -> float:
     gap = abs(years[0] - years[1]) if years[0] and years[1] else 0
-    alike = likeness(typed, known, years, _VAGUE.__contains__)
-    if alike.confidence >= _SURE:
+    alike = likeness(typed, known, tuning, years, _VAGUE.__contains__)
+    if alike.confidence >= tuning.on_show:
         return alike.confidence + 0.001 * (spelling(typed.text) == spelling(known.text)) - gap / 100
     if gap > 1 or all(word in _VAGUE or word.isdecimal() or len(word) < 3 for word in typed.core):
         return 0.0
     # "Alien" is not a part of "Alien 3", and "Aliens" is no slip for it.
     if typed.core == [word for word in known.core if not word.isdecimal() or len(word) > 2]:
-        return _PART if not alike.ruled_out else 0.0
+        return tuning.on_show if not alike.ruled_out else 0.0
     has_all = all(any(_same_word(word, other) for other in known.core) for word in typed.core)
-    return _PART if has_all else 0.0
+    return tuning.on_show if has_all else 0.0
 
 
 def _same_word(typed: str, known: str) -> bool:

@@ -6,24 +6,25 @@ from collections.abc import Sequence
 from moviefinder.language.clues import read_clues
 from moviefinder.search.analysis import stems, words
 from moviefinder.search.questions import ERA_STARTS, NOT_SURE, YES_NO, Question, topics
+from moviefinder.settings.advanced import ReadingTuning
 from moviefinder.understanding.commands import Answer
 from moviefinder.understanding.tagger import Part
 
-HEDGED = 0.6
 OPTIONS = {"yes": "yes", "agree": "yes", "no": "no", "disagree": "no", "unsure": NOT_SURE}
 _HEDGES = frozenset("think believe guess probably maybe might could doubt perhaps likely".split())
 _LABELS = (
     {"a", "first", "1st", "1", "q1", "former", "both", "either", "neither"},
     {"b", "second", "2nd", "2", "q2", "latter", "other", "last", "both", "either", "neither"},
 )
-_LONGEST_ANSWER = 14
 
 
 def is_hedged(part: Part) -> bool:
     return not _HEDGES.isdisjoint(words(part.text))
 
 
-def read_answers(parts: Sequence[Part], questions: Sequence[Question]) -> list[Answer]:
+def read_answers(
+    parts: Sequence[Part], questions: Sequence[Question], tuning: ReadingTuning
+) -> list[Answer]:
     """A part answers the question that it names or speaks of, or else the first that it fits."""
     given: dict[int, tuple[str, Part]] = {}
     loose: list[Part] = []
@@ -32,7 +33,7 @@ def read_answers(parts: Sequence[Part], questions: Sequence[Question]) -> list[A
         named = {*words(" ".join(part.things))} if is_reply else set()
         places = [n for n, labels in enumerate(_LABELS[: len(questions)]) if labels & named]
         for place, question in enumerate(questions):
-            stated = stated_option(part, question)
+            stated = stated_option(part, question, tuning)
             if place in places or (stated and not places):
                 option = OPTIONS.get(part.act) or stated
                 given |= {place: (option, part)} if option in question["options"] else {}
@@ -50,15 +51,15 @@ def read_answers(parts: Sequence[Part], questions: Sequence[Question]) -> list[A
             free if option == NOT_SURE and len(parts) == 1 else free[:1], (option, part)
         )
     return [
-        Answer(questions[place]["id"], option, HEDGED if is_hedged(part) else 1.0)
+        Answer(questions[place]["id"], option, tuning.hedged if is_hedged(part) else 1.0)
         for place, (option, part) in sorted(given.items())
     ]
 
 
-def stated_option(part: Part, question: Question) -> str | None:
+def stated_option(part: Part, question: Question, tuning: ReadingTuning) -> str | None:
     """The option that the words give, if they speak of the question's subject."""
     topic = topics().get(question["id"])
-    if not topic or len(part.text.split()) > _LONGEST_ANSWER:
+    if not topic or len(part.text.split()) > tuning.answer_words:
         return None
     clues = read_clues(part.text)
     stated = dict(clues.traits)

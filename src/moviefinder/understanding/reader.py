@@ -5,25 +5,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from moviefinder.catalog.film import Film
-from moviefinder.language.clues import made_dates, names_a_trait
 from moviefinder.understanding import commands as c
 from moviefinder.understanding import corrections
 from moviefinder.understanding.answers import OPTIONS, is_hedged, read_answers, stated_option
 from moviefinder.understanding.buttons import exact_parts
+from moviefinder.understanding.clues import TELLING, clue_commands
 from moviefinder.understanding.doubts import cheapened
-from moviefinder.understanding.references import Mention, resolve
+from moviefinder.understanding.references import NUMBERS, Mention, resolve
 from moviefinder.understanding.scene import Lookups, Scene
 from moviefinder.understanding.tagger import FILLER, Part, tag
 from moviefinder.understanding.title_spans import with_titles
 from moviefinder.understanding.wishing import ASKING, lists_named, marks_of, read_wish
 
-_TELLING = ("describe", "clue", "tv")
-_DETAILS = (*_TELLING, "fix", "deny", "drop")
+_DETAILS = (*TELLING, "fix", "deny", "drop")
 _VERDICTS = ("confirm", "reject", "none", "maybe", "restore")
 _MARKS = ("liked", "disliked", "seen", "want", "unseen", "unmark", "rate")
 _COURTESIES = (FILLER, "hello", "thanks", "bye", "remark", "help")
 _BARE = ("yes", "no")
-_MOST_PARTS = 12
 
 
 def read(
@@ -33,11 +31,8 @@ def read(
     parts = exact_parts(text, scene, lookups) or by_model()
     if not parts:
         titles = [film.title for film in (*scene.shown, *scene.rejected)]
-        parts = tag(text, scene.phase, titles, lookups.engine.is_famous_title(text))
-    return commands_of(parts, text, scene, lookups)
-
-
-def commands_of(parts: list[Part], text: str, scene: Scene, lookups: Lookups) -> list[c.Command]:
+        tuning = lookups.engine.settings.advanced.reading
+        parts = tag(text, scene.phase, tuning, titles, lookups.engine.is_famous_title(text))
     return _Reading(parts, text, scene, lookups).commands()
 
 
@@ -58,9 +53,13 @@ class _Reading:
             self.out.append(c.Undo())
         self._search_anew()
         self._short_answers()
-        for part in [each for each in self.parts if each.act != FILLER][-_MOST_PARTS:]:
+        for part in [each for each in self.parts if each.act != FILLER][-self.tuning.most_parts :]:
             self._part(part)
-        self._clues()
+        goes_on = self.scene.is_searching or self._gave(c.Reject, c.NewSearch)
+        if goes_on and not self._gave(c.Confirm):
+            is_all = self.acts <= {*TELLING, FILLER, "remark"}
+            whole, engine = self.text if is_all else "", self.lookups.engine
+            self.out += clue_commands(self.parts, whole, self.scene, self._gave(c.Answer), engine)
         self._wish()
         self.out.sort(key=lambda each: isinstance(each, c.More) and bool(each.films))
         if self._gave(c.Confirm):
@@ -70,18 +69,19 @@ class _Reading:
     def _in_scene(self, part: Part) -> Part:
         """Some acts mean another where the scene gives them nothing to act on."""
         scene, act, size = self.scene, part.act, len(part.text.split())
+        is_long = size >= self.tuning.description_words
         if act.startswith("ask.") and not part.films and not scene.focus and act != "ask.career":
             if scene.phase == "recommendation" and self._doubts(part):
                 act = "wish"
             elif not scene.shown or (act == "ask.plot" and scene.is_searching):
-                act = "clue" if scene.is_searching else "describe" if size > 7 else act
+                act = "clue" if scene.is_searching else "describe" if is_long else act
         elif act == "wish" and scene.is_searching:
             act = "clue" if part.text == self.text else act
         elif act in ("clue", "fix", "deny") and scene.phase == "recommendation":
-            act = "describe" if act == "clue" and size > 7 else "wish"
+            act = "describe" if act == "clue" and is_long else "wish"
         elif act == "confirm" and scene.phase == "recommendation" and len(part.films) == 1:
-            is_count = part.films[0].isdecimal() and int(part.films[0][:4]) in range(
-                len(scene.shown) + 1, 21
+            is_count = part.films[0].isdecimal() and NUMBERS.get(part.films[0], 0) > len(
+                scene.shown
             )
             act = "wish" if is_count and size > 1 else act
         elif act == "drop" and scene.phase == "recommendation":
@@ -103,10 +103,10 @@ class _Reading:
 
     def _search_anew(self) -> None:
         """Start a new search if the message calls for one. A long description stays whole."""
-        scene, told = self.scene, self._having(*_TELLING)
+        scene, told = self.scene, self._having(*TELLING)
         text = " ".join(part.text for part in told)
         if self.acts & {*ASKING} and len(text) < len(self.text) / 2:
-            self.parts = [part for part in self.parts if part.act not in ("new", *_TELLING)]
+            self.parts = [part for part in self.parts if part.act not in ("new", *TELLING)]
             return
         is_post = len(self.text) > self.tuning.post_chars and len(text) > len(self.text) / 2
         takes_back = any(not self._doubts(part) for part in self._having("reject", "none"))
@@ -142,7 +142,7 @@ class _Reading:
     def _is_another_film(self, told: list[Part], text: str) -> bool:
         scene, fresh = self.scene, max((part.freshness for part in told), default=0)
         fresh = max([fresh, *(part.chance for part in self._having("new") if told)])
-        is_only_told = self.acts <= {*_TELLING, *_COURTESIES, *_BARE, "new", "confirm"}
+        is_only_told = self.acts <= {*TELLING, *_COURTESIES, *_BARE, "new", "confirm"}
         if fresh < self.tuning.may_be_fresh or not is_only_told:
             return False
         if scene.phase == "ended" and (fresh > 1 - self.tuning.may_be_fresh or text in scene.clues):
@@ -158,7 +158,7 @@ class _Reading:
         telling = [
             part
             for part in self._having("clue", "deny", "fix")
-            if any(stated_option(part, question) for question in scene.questions)
+            if any(stated_option(part, question, self.tuning) for question in scene.questions)
         ]
         is_bare = replies and all(p.act == replies[0].act and not p.things for p in replies)
         is_lone = is_bare and replies[0].act in _BARE and not telling
@@ -169,22 +169,25 @@ class _Reading:
             if self.acts.isdisjoint({*_VERDICTS, "fix", "deny", "drop", "undo", "more", "title"}):
                 self._bare(replies[0])
             return
-        answers = read_answers([p for p in self.parts if p in replies + telling], scene.questions)
+        answers = read_answers(
+            [p for p in self.parts if p in replies + telling], scene.questions, self.tuning
+        )
         self.out += answers
         if replies and not answers and self.acts <= {*OPTIONS, "option", *_COURTESIES}:
             self._unasked(replies[0])
 
     def _bare(self, part: Part) -> None:
         scene, is_alone = self.scene, self.acts <= {part.act, *_COURTESIES}
-        if scene.phase == "ended":
-            self.out += [c.More() if part.act == "yes" else c.Chat("fine")] * is_alone
-        elif (part.act == "yes" and scene.phase == "qa") or not scene.shown:
-            self.out += [c.Chat("fine")] * is_alone
+        if scene.phase == "ended" or (part.act, scene.phase) == ("yes", "qa") or not scene.shown:
+            if is_alone:
+                goes_on = (part.act, scene.phase) == ("yes", "ended")
+                self.out.append(c.More() if goes_on else c.Chat("fine"))
         elif part.act == "yes" and self.acts.isdisjoint(_DETAILS):
             self._verdict(replace(part, act="confirm"))
         elif part.act == "no" and scene.phase == "qa" and scene.confirmed:
-            self.out += [c.Clarify("reject", [scene.confirmed.film_id])] * (self.text == part.text)
-        elif part.act == "no" and self.acts <= {"no", *_TELLING, *_COURTESIES}:
+            if self.text == part.text:
+                self.out.append(c.Clarify("reject", [scene.confirmed.film_id]))
+        elif part.act == "no" and self.acts <= {"no", *TELLING, *_COURTESIES}:
             self._verdict(replace(part, act="reject" if scene.focus else "none"))
 
     def _unasked(self, part: Part) -> None:
@@ -249,8 +252,9 @@ class _Reading:
         for text, each in zip(part.films, found, strict=True):
             if each.problem:
                 self.out.append(c.Chat(each.problem, text, _ids(each.nearest)))
-        if not found and not self.subject and part.act in ("like", "maker"):
-            self.out += [c.Chat("which_film")] * self.acts.isdisjoint({"watch", "wish"})
+        needs_film = part.act in ("like", "maker") and self.acts.isdisjoint({"watch", "wish"})
+        if needs_film and not found and not self.subject:
+            self.out.append(c.Chat("which_film"))
         return [*dict.fromkeys(f for each in found for f in each.films)] if found else self.subject
 
     def _verdict(self, part: Part) -> None:
@@ -265,7 +269,8 @@ class _Reading:
         ):
             # "That's it" and "that's not it" mean the first; after the latter the rest make way.
             films = [*scene.shown[:1]]
-            self.out += [c.More()] * (act == "reject" and len(scene.shown) > 1)
+            if act == "reject" and len(scene.shown) > 1:
+                self.out.append(c.More())
         else:
             films = self._films(part)
             if act == "reject" and not films and len(scene.shown) == 1 and not self.out:
@@ -314,8 +319,10 @@ class _Reading:
             return
         follows_title = len(scene.clues) == 1 and self.lookups.matcher.knows(scene.clues[0])
         if not scene.is_searching or not scene.clues or (is_bare and follows_title):
-            self.out += [c.NewSearch()] * (c.NewSearch() not in self.out)
-            self.out += [c.AddClue(self.text if is_bare else text)] * self.acts.isdisjoint(_TELLING)
+            if not self._gave(c.NewSearch):
+                self.out.append(c.NewSearch())
+            if self.acts.isdisjoint(TELLING):
+                self.out.append(c.AddClue(self.text if is_bare else text))
         elif not film:
             self.out.append(c.AddClue(text))
         self.out.append(c.Name(film.film_id) if film else c.Chat("unknown", text))
@@ -332,7 +339,7 @@ class _Reading:
         self.named[part.act] += films
         if not films and not part.films:
             self.out.append(c.Chat("which_film"))
-        for mark in marks_of(part, films):
+        for mark in marks_of(part, films, self.lookups.engine.settings.advanced.marks):
             [(kind, holds), *_] = mark.marks.items()
             is_doubted = self._doubts(part) and holds and not mark.rating
             self.out.append(c.Clarify(kind, [mark.film]) if is_doubted else mark)
@@ -354,43 +361,6 @@ class _Reading:
         elif not part.films:
             self.out.append(c.Chat("which_film"))
 
-    def _clues(self) -> None:
-        scene, engine, tuning = self.scene, self.lookups.engine, self.tuning
-        settles = self._gave(c.Confirm)
-        takes_back = self._gave(c.Reject, c.NewSearch)
-        if settles or not (scene.is_searching or takes_back):
-            return
-        dropped, clues = list[str](), scene.clues
-        answered = [each for each in self.out if isinstance(each, c.Answer)]
-        kept = [p for p in self.parts if p.act in (*_TELLING, "fix")]
-        for part in self._having("deny", "drop"):
-            for thing in part.things or [""]:
-                if part.act == "drop" and not thing and self._doubts(part) and len(clues) == 1:
-                    continue
-                if part.act == "drop":
-                    dropped += (gone := corrections.withdrawn(thing, clues, engine, tuning))
-                    self.out += [c.Chat("no_such_clue", thing)] * (not gone)
-                    continue
-                dropped += (gone := corrections.same_words(thing, clues))
-                if names_a_trait(thing) and not answered:
-                    kept.append(replace(part, text=f"not {thing}"))
-                elif thing and not (gone and kept) and not made_dates(thing) and not answered:
-                    self.out.append(c.DenyClue(thing))
-                elif not (thing or answered or kept):
-                    self.out.append(c.Chat("unclear"))
-        for part in kept:
-            if part.act == "fix" and not dropped:
-                dropped += corrections.replaced(part.text, clues, engine, tuning)
-            elif len(part.text.split()) <= tuning.short_clue_words:
-                dropped += corrections.outdated(part.text, clues)
-        if any(made_dates(each) for each in dropped):
-            self.out.append(c.Answer("era", "not sure"))
-        self.out += map(c.DropClue, dict.fromkeys(dropped))
-        if kept:
-            is_all = self.acts <= {*_TELLING, FILLER, "remark"}
-            text = self.text if is_all else " ".join(part.text for part in kept)
-            self.out.append(c.AddClue(text.strip(" ,;*")))
-
     def _wish(self) -> None:
         parts = self._having(*ASKING, "wish", "unwish", "more")
         acts = {part.act for part in parts}
@@ -404,10 +374,10 @@ class _Reading:
             return
         wish, earlier = read_wish(parts, self.named, self.scene, self.lookups), self.scene.request
         is_same = earlier and wish.goes_on and wish.wishes == earlier["wishes"]
-        if is_same and not (wish.limit or wish.without or wish.unmet):
-            self.out += [c.Chat("no_such_wish")] * (not self.out)
-        else:
+        if not is_same or wish.limit or wish.without or wish.unmet:
             self.out.append(wish)
+        elif not self.out:
+            self.out.append(c.Chat("no_such_wish"))
 
 
 def _ids(films: Sequence[Film]) -> list[str]:

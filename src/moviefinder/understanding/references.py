@@ -69,7 +69,7 @@ def resolve(
     is_trait = len(words) > 1 and bool({"one", "ones", "version"} & {*words})
     if on_list or not is_famous:
         core = " ".join(word for word in words if word not in _IDLE) if is_trait else text
-        if (place := best_title(core, near)) is not None:
+        if (place := best_title(core, near, lookups.matcher.tuning)) is not None:
             return Mention([near[place]])
         if not is_famous and (held := [f for f in near if _spaced(f.title) in _spaced(text)]):
             return Mention([max(held, key=lambda film: len(film.title))])

@@ -7,6 +7,7 @@ from typing import Protocol
 from moviefinder.catalog.film import Film
 from moviefinder.recommend.recommender import Recommender
 from moviefinder.recommend.request import Request
+from moviefinder.recommend.wishes import Sense
 from moviefinder.search.engine import Engine
 from moviefinder.search.questions import Question
 from moviefinder.titles.matcher import TitleMatcher
@@ -41,3 +42,4 @@ class Lookups(Protocol):
     def matcher(self) -> TitleMatcher: ...
     @property
     def recommender(self) -> Recommender: ...
+    def senses_in(self, text: str) -> Sequence[Sense]: ...

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from moviefinder.language.text import fold
 from moviefinder.language.transformer import Pieces, Transformer
 from moviefinder.recommend.wishes import Sense
+from moviefinder.settings.advanced import ReadingTuning
 
 WEIGHTS = Path(__file__).with_name("reader.onnx")
 SCENES = ("discovery", "refinement", "qa", "recommendation", "ended")
@@ -25,8 +26,6 @@ MARKS = ("none", "film", "film goes on", "thing", "thing goes on")
 HINTS = 6
 # Of a long message only the two ends are read, so that the time has a bound.
 _HEAD, _TAIL, _PIECES_A_WORD = 52, 20, 5
-_CLEAR_TOPIC = 0.5
-_CHANGE_OF_SENSE, _LEAST_SENSE = -0.7, 0.35  # Log odds, and a chance.
 _WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)*|([^\w\s])\1*|\n+")
 _SPOKEN = {"\n": ".", "\u2019": "'", "👍": "yes", "✅": "yes", "👎": "no", "❌": "no"}
 _KIN = (
@@ -83,7 +82,9 @@ def encode(text: str, phase: str, titles: Sequence[str], is_title: bool, pieces:
     return encoded
 
 
-def tag(text: str, phase: str, titles: Sequence[str] = (), is_title: bool = False) -> list[Part]:
+def tag(
+    text: str, phase: str, tuning: ReadingTuning, titles: Sequence[str] = (), is_title: bool = False
+) -> list[Part]:
     """`is_title` says that the whole text is the title of a well-known film."""
     model = _model()
     words, starts, pieces, hints = encode(text, phase, titles, is_title, model.pieces)
@@ -96,7 +97,7 @@ def tag(text: str, phase: str, titles: Sequence[str] = (), is_title: bool = Fals
     for first, last in pairwise(_cuts(acts, breaks)):
         mean = np.exp(acts[first:last]).mean(0).tolist()
         chances = dict(zip(model.names["labels"], mean, strict=True))
-        act, chance = _likeliest(chances)
+        act, chance = _likeliest(chances, tuning)
         end = words[last].start() if last < len(words) else len(text)
         films, things = (
             _marked(text, words[first:last], marks[first:last], MARKS.index(kind))
@@ -105,14 +106,14 @@ def tag(text: str, phase: str, titles: Sequence[str] = (), is_title: bool = Fals
         said = text[words[first].start() : end].strip()
         act = act if any(word[1] is None for word in words[first:last]) or not parts else FILLER
         detail = sum(chances[each] for each in ("describe", "clue", "deny", "fix"))
-        sensed = _sensed(text, words[first:last], senses[first:last], model.names["senses"])
+        sensed = _sensed(text, words[first:last], senses[first:last], tuning)
         parts.append(Part(act, said, films, things, chance, chances["describe"], detail, sensed))
     return parts
 
 
-def senses_in(wish: str) -> list[Sense]:
+def senses_in(wish: str, tuning: ReadingTuning) -> list[Sense]:
     """For a text that is known to be a wish."""
-    parts = tag(wish, "recommendation") if wish.strip() else []
+    parts = tag(wish, "recommendation", tuning) if wish.strip() else []
     return [sense for part in parts for sense in part.senses or ()]
 
 
@@ -126,25 +127,25 @@ def _normal(scores: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 def _sensed(
-    text: str, words: list[re.Match[str]], chances: NDArray[np.float32], names: list[str]
+    text: str, words: list[re.Match[str]], chances: NDArray[np.float32], tuning: ReadingTuning
 ) -> tuple[Sense, ...]:
     """The stretches of words with one sense. A change of sense costs, so that none is split."""
-    cuts = _cuts(np.log(chances + 1e-9), np.full(len(words), _CHANGE_OF_SENSE, np.float32))
-    found = []
+    cuts = _cuts(np.log(chances + 1e-9), np.full(len(words), -tuning.change_of_sense, np.float32))
+    found, names = [], _model().names["senses"]
     for first, last in pairwise(cuts):
         mean = chances[first:last].mean(0)
-        if (name := names[int(mean.argmax())]) != NO_SENSE and mean.max() >= _LEAST_SENSE:
+        if (name := names[int(mean.argmax())]) != NO_SENSE and mean.max() >= tuning.least_sense:
             found.append(Sense(name, text[words[first].start() : words[last - 1].end()]))
     return tuple(found)
 
 
-def _likeliest(chances: dict[str, float]) -> tuple[str, float]:
+def _likeliest(chances: dict[str, float], tuning: ReadingTuning) -> tuple[str, float]:
     """Acts to the same effect pool their chances, so that a split vote does not lose."""
     pooled = dict(chances)
     for kin in (*_KIN, {act for act in chances if act.startswith("ask.")}):
         pooled |= dict.fromkeys(kin, sum(chances[act] for act in kin))
     act = max(chances, key=lambda act: (pooled[act], chances[act]))
-    if act.startswith("ask.") and chances[act] < pooled[act] * _CLEAR_TOPIC:
+    if act.startswith("ask.") and chances[act] < pooled[act] * tuning.clear_topic:
         act = "ask.plot"  # The article may answer anything; a wrong fact answers nothing.
     return act, pooled[act]
 

@@ -12,12 +12,13 @@ from moviefinder.recommend.film_graph import SERIES
 from moviefinder.recommend.senses import unmet
 from moviefinder.recommend.wishes import Sense, Wishes
 from moviefinder.search.analysis import stems, words
-from moviefinder.tastes.marks import DISLIKED_TO, LIKED_FROM
+from moviefinder.settings.advanced import MarkTuning
+from moviefinder.tastes.marks import verdicts
 from moviefinder.tastes.store import KINDS, Kind
 from moviefinder.understanding.commands import Mark, Wish
 from moviefinder.understanding.references import NUMBERS
 from moviefinder.understanding.scene import Lookups, Scene
-from moviefinder.understanding.tagger import Part, senses_in
+from moviefinder.understanding.tagger import Part
 
 ASKING = ("watch", "like", "maker", "trending", "mine")
 _COUNTS = {
@@ -73,7 +74,10 @@ def read_wish(
     acts, read = {part.act for part in parts}, lookups.recommender.read_wishes
     earlier = scene.request
     asking = [part for part in parts if part.act in (*ASKING, "wish", "more")]
-    text, senses = ". ".join(map(_without_titles, asking)), [s for p in asking for s in _senses(p)]
+    text, senses = (
+        ". ".join(map(_without_titles, asking)),
+        [s for p in asking for s in _senses(p, lookups)],
+    )
     goes_on = bool(earlier) and acts.isdisjoint(ASKING)
     if earlier and acts & {*ASKING} == {"watch"}:
         # A request that only sets limits, or that speaks of the same, is about the list on show.
@@ -111,7 +115,7 @@ def read_wish(
     return wish
 
 
-def marks_of(part: Part, films: Sequence[Film]) -> list[Mark]:
+def marks_of(part: Part, films: Sequence[Film], tuning: MarkTuning) -> list[Mark]:
     marks: dict[Kind, bool] = {}
     stars = None
     match part.act:
@@ -124,9 +128,7 @@ def marks_of(part: Part, films: Sequence[Film]) -> list[Mark]:
         case "unmark":
             marks = dict.fromkeys(lists_named(part), False)
         case "rate" if stars := _stars(" ".join(part.things)):
-            marks = {"seen": True}
-            if not DISLIKED_TO < stars < LIKED_FROM:
-                marks["liked" if stars >= LIKED_FROM else "disliked"] = True
+            marks = dict.fromkeys(["seen", *verdicts(stars, tuning)], True)
     return [Mark(film.film_id, marks, stars) for film in films if marks]
 
 
@@ -156,10 +158,10 @@ def _audience(wishes: Wishes) -> Wishes:
     return Wishes(family=True, age=wishes["age"]) if "age" in wishes else Wishes(family=True)
 
 
-def _senses(part: Part) -> list[Sense]:
+def _senses(part: Part, lookups: Lookups) -> list[Sense]:
     if part.act == "more":
         return []
-    senses = senses_in(part.text) if part.senses is None else part.senses
+    senses = lookups.senses_in(part.text) if part.senses is None else part.senses
     titles = [*filter(_is_name, part.films)]
     return [each for each in senses if not any(each.words in title for title in titles)]
 
@@ -177,7 +179,7 @@ def _without_titles(part: Part) -> str:
 
 
 def _without(wishes: Wishes, thing: str, lookups: Lookups) -> Wishes:
-    senses = senses_in(f"something {thing}") + senses_in(f"no {thing}")
+    senses = lookups.senses_in(f"something {thing}") + lookups.senses_in(f"no {thing}")
     named: dict[str, Any] = {**lookups.recommender.read_wishes(thing)}
     names = {name for value in named.values() if isinstance(value, list) for name in value}
     names |= {named.get("topic"), *(kind.rpartition(".")[2] for kind, _ in senses)}
