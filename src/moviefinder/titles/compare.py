@@ -11,7 +11,7 @@ from moviefinder.language.text import printable
 from moviefinder.language.title_keys import title_key
 from moviefinder.titles.judge import Hearing
 from moviefinder.titles.matcher import MatchType, TitleMatcher, film_json
-from moviefinder.titles.pairing import Item, Score, Shelf, exactness, meaning, score
+from moviefinder.titles.pairing import Item, NameList, Score, exactness, meaning, score
 from moviefinder.titles.query import MAX_TITLE_CHARS
 
 MAX_ITEMS = 5000
@@ -123,18 +123,18 @@ class Comparer:
         return result | _totals([result], started)
 
     def _look_up(self, names: list[str], inventory: list[str]) -> list[Json]:
-        shelf = Shelf(list(dict.fromkeys(inventory)), self._matcher)
+        listed = NameList(list(dict.fromkeys(inventory)), self._matcher)
         hearing, misses = self._matcher.hearing(), 0
         found: dict[str, Json] = {}
         for name in dict.fromkeys(names):
             typed, match, verdict = Item(name, self._matcher), None, _NOTHING
-            if self._rules.strategy != "semantic" and (same := shelf.exact(typed)):
-                match, verdict = shelf.items[same[0][1]].text, _EXACT
+            if self._rules.strategy != "semantic" and (same := listed.exact(typed)):
+                match, verdict = listed.items[same[0][1]].text, _EXACT
             elif self._rules.strategy != "exact":
-                for best, at in shelf.alike(typed, by_meaning=misses < self._rules.max_judgements)[
+                for best, at in listed.alike(typed, by_meaning=misses < self._rules.max_judgements)[
                     :1
                 ]:
-                    nearest = shelf.items[at].text
+                    nearest = listed.items[at].text
                     verdict = self._decide(best, [name, nearest], hearing)
                     if verdict.match_type == "none":
                         verdict = _Verdict(
@@ -148,7 +148,7 @@ class Comparer:
 
     def _pair(self, expected: list[Json], detected: list[Json]) -> dict[int, tuple[int, _Verdict]]:
         """Expected position -> detected position. Exact pairs go first, then the surest."""
-        shelf = Shelf([item["name"] for item in expected], self._matcher)
+        listed = NameList([item["name"] for item in expected], self._matcher)
         left = {at: Item(item["name"], self._matcher) for at, item in enumerate(detected)}
         pairs: dict[int, tuple[int, _Verdict]] = {}
 
@@ -159,7 +159,7 @@ class Comparer:
             for *_, at, other in sorted(
                 (distance, differ(at, other), at, other)
                 for other, typed in left.items()
-                for distance, at in shelf.exact(typed)
+                for distance, at in listed.exact(typed)
             ):
                 if at not in pairs and other in left:
                     pairs[at] = (other, _EXACT)
@@ -167,12 +167,12 @@ class Comparer:
         free = [at for at in range(len(expected)) if at not in pairs]
         if self._rules.strategy == "exact" or not free:
             return pairs
-        shelf = Shelf([expected[at]["name"] for at in free], self._matcher)
+        listed = NameList([expected[at]["name"] for at in free], self._matcher)
         hearing = self._matcher.hearing()
         for _, _, at, other, best in sorted(
             (-best.confidence, differ(free[at], other), free[at], other, best)
             for number, (other, typed) in enumerate(left.items())
-            for best, at in shelf.alike(typed, by_meaning=number < self._rules.max_judgements)
+            for best, at in listed.alike(typed, by_meaning=number < self._rules.max_judgements)
         ):
             if at not in pairs and other in left:
                 verdict = self._decide(best, [left[other].text, expected[at]["name"]], hearing)

@@ -88,7 +88,7 @@ def meaning(cosine: float, share: float) -> Score:
     return Score(round(max(cosine, 0.0) * share, 3), reason)
 
 
-class Shelf:
+class NameList:
     """A list of names in which others are looked up."""
 
     def __init__(self, texts: Sequence[str], matcher: TitleMatcher) -> None:
