@@ -1,9 +1,11 @@
 """Whole conversations on real small models. `scripts/local-model` sets them up in TEST_MODELS."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -40,24 +42,41 @@ def on_llama_cpp():
     prepared("model.gguf")
     port = free_port()
     url = f"http://127.0.0.1:{port}"
-    with subprocess.Popen([SCRIPT, "serve"], env=os.environ | {"PORT": str(port)}) as server:
+    with running([SCRIPT, "serve"], os.environ | {"PORT": str(port)}, f"{url}/health"):
+        yield {"base_url": f"{url}/v1", "model": "smollm2"}
+
+
+@pytest.fixture
+def on_ollama(tmp_path):
+    program, url = prepared("ollama/bin/ollama"), f"http://127.0.0.1:{free_port()}"
+    own = os.environ | {"OLLAMA_HOST": url, "OLLAMA_NO_CLOUD": "1", "HOME": str(tmp_path)}
+    with running([program, "serve"], own, url):
+        create = [program, "create", "smollm2", "-f", prepared("Modelfile")]
+        subprocess.run(create, env=own, check=True)
+        yield {"base_url": f"{url}/v1", "model": "smollm2", "reasoning_effort": "none"}
+    shutil.rmtree(tmp_path / ".ollama")
+
+
+@contextmanager
+def running(command, variables, url):
+    with subprocess.Popen(command, env=variables) as server:
         try:
             while not is_up(url):
                 assert server.poll() is None
                 time.sleep(0.5)
-            yield {"base_url": f"{url}/v1", "model": "smollm2"}
+            yield
         finally:
-            server.kill()
+            server.terminate()
 
 
 def is_up(url):
     try:
-        return httpx.get(f"{url}/health", trust_env=False).is_success
+        return httpx.get(url, trust_env=False).is_success
     except httpx.TransportError:
         return False
 
 
-@pytest.mark.parametrize("provider", ["on_openvino", "on_llama_cpp"])
+@pytest.mark.parametrize("provider", ["on_openvino", "on_llama_cpp", "on_ollama"])
 def test_a_weak_model_does_not_spoil_a_conversation(request, settings, provider):
     with MovieFinder(Settings(llm=request.getfixturevalue(provider) | SMALL | PATIENT)) as finder:
         chat = finder.conversation()
