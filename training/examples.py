@@ -11,6 +11,21 @@ from typing import Any
 from moviefinder.catalog.film import Film
 from moviefinder.errors import InputError
 from moviefinder.language.text import sentences
+from moviefinder.search.documents import TRAITS, traits_of
+
+_DENIALS = {
+    "animation": ("not animated", "it wasn't a cartoon"),
+    "black-and-white": ("not black and white",),
+    "horror": ("not a horror film", "it wasn't scary"),
+    "comedy": ("not a comedy", "it wasn't funny"),
+    "science fiction": ("not sci-fi",),
+    "family": ("not for kids",),
+    "musical": ("not a musical",),
+    "documentary": ("not a documentary",),
+    "English": ("not in English",),
+    "United States": ("not American",),
+}
+_DENYING_SHARE, _CARELESS_SHARE = 0.2, 0.15
 
 
 @dataclass(frozen=True)
@@ -52,7 +67,7 @@ def shortened(text: str, chance: random.Random) -> str:
 
 
 def varied(example: Example, films: Sequence[Film], chance: random.Random) -> Example:
-    """A shortened post, now and then with a name or a piece of the title, as people add them."""
+    """A shortened post, now and then with a name, a piece of the title or a denial."""
     text, style = shortened(example.text, chance), chance.random()
     if example.row >= 0:
         film = films[example.row]
@@ -64,4 +79,15 @@ def varied(example: Example, films: Sequence[Film], chance: random.Random) -> Ex
         elif style < 0.15 and len(title) > 2:
             del title[chance.randrange(len(title))]
             text = " ".join(title).lower()
+    if chance.random() < _DENYING_SHARE:
+        film = films[example.row] if example.row >= 0 else chance.choice(films)
+        text += f". {denial(film, chance)}"
     return replace(example, text=text)
+
+
+def denial(film: Film, chance: random.Random) -> str:
+    """Something that the film is not, but for the mistakes that people make."""
+    traits = dict(zip(TRAITS, traits_of(film), strict=True))
+    is_careless = chance.random() < _CARELESS_SHARE
+    names = [name for name in _DENIALS if traits[name] <= 0 or is_careless]
+    return chance.choice(_DENIALS[chance.choice(names or [*_DENIALS])])

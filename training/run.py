@@ -77,6 +77,7 @@ def train(
         held = [_as_found(each, ranker, films) for each in examples[fold :: plan.folds]]
         posts = [each for each in held if each.is_post and chance.random() < _VARIED_SHARE]
         held += [varied(each, films, chance) for each in posts]
+        held += [each for each in held if not each.is_post]  # Few, yet they are what people type.
         if blend is None:
             deep = blend_lists(ranker, material.counts, held[:_BLEND_EXAMPLES])
             blend = fit_blend(deep, ranker.weights.blend)

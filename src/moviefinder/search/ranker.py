@@ -94,7 +94,9 @@ class Ranker:
     def _date_features(self, reading: Reading, rows: Ints) -> list[Floats]:
         years = self.documents.years[rows].astype(np.float32)
         known, clues = years > 0, reading.clues
-        columns = [known, np.where(known, years, 1990).clip(1920, ERAS[-1]) - 1990]
+        # Among the sources a missing year marks a stray record, but users often leave it out.
+        is_sound = known | self.documents.promoted[rows]
+        columns = [is_sound, np.where(known, years, 1990).clip(1920, ERAS[-1]) - 1990]
         for spans in (clues.made, clues.seen, clues.story):
             after, before = _overshoot(years, spans)
             stated = known * bool(spans)
