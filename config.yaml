@@ -261,7 +261,8 @@ advanced:                  # tuning values; no change here needs `setup` or trai
     grounded_share: 0.4         # of a model's answer's words, what its sources must hold,
     grounded_words: 8           # if it has so many
   guesses:
-    weights: [1.83, 0.89, 0.18, 1.34]  # a bias; of the model's log odds; of the ranker's; of those below poor_fit
+    weights: [2.07, 0.99, 0.17, 0.56, 1.46]  # a bias; of the model's log odds; of the ranker's; of
+                                # how far those are below poor_fit; of the same for the list's best
     poor_fit: 0.0001            # the ranker's odds under which a plot speaks against a guess
     unranked: 0.003             # the ranker's assumed probability for a film that only TMDB knows
     unstated: 0.5               # the chance of a first guess that gives none; it halves down the list

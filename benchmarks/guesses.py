@@ -13,8 +13,8 @@ from moviefinder.search.engine import Query
 from moviefinder.services import Services
 from training.examples import read_rows
 
-# How much the fit counts the cases in which every guess is wrong.
-_MISLED_WEIGHT = 0.25
+# How much the fit counts the cases with guesses for another post.
+_MISLED_WEIGHT = 0.1
 
 
 def fitted(cases, settings):
@@ -26,8 +26,7 @@ def fitted(cases, settings):
         ranking = engine.search(Query(post["text"], include=[*chances]))
         ranked = dict(zip(ranking.rows.tolist(), ranking.confidences.tolist(), strict=True))
         own = {name: ranked.get(engine.index.catalog.row_of(name), 0) for name in chances}
-        left = max(1 - sum(own.values()), 1e-3)
-        rows = [guessing.features(chances[name], own[name], left, tuning) for name in chances]
+        rows = guessing.features(chances, own, tuning)
         place = [*chances, post["answer"]].index(post["answer"])
         lists.append((np.array([*rows, [0] * len(tuning.weights)]), place, weight))
     services.close()
@@ -66,9 +65,12 @@ def main(argv):
         "None": [(post, [], 0) for post in asked],
         "Its own": [(post, each, 1) for post, each in zip(asked, films, strict=True)],
         "Another post's": [(post, films[n - 1], _MISLED_WEIGHT) for n, post in enumerate(asked)],
+        "Its own, led by another's first": [
+            (post, films[n - 1][:1] + films[n], _MISLED_WEIGHT) for n, post in enumerate(asked)
+        ],
     }
     if options.fit:
-        print(fitted(cases["Its own"] + cases["Another post's"], settings))
+        print(fitted([case for each in cases.values() for case in each if case[2]], settings))
         return
     with MovieFinder(settings) as finder:
         table = [[name, *measures(finder, each)] for name, each in cases.items()]

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 
 from moviefinder import MovieFinder, Settings
 from moviefinder.errors import InputError
+from moviefinder.language.text import sentences
 from moviefinder.search.engine import Query
+from moviefinder.search.passages import TextScorer
 
 SPHERES = "a boy and flying metal balls with blades"
 
@@ -74,6 +76,16 @@ def test_a_denied_word_is_no_title(search):
     assert "Alien" in titles(search("a creature on a spaceship, the android is not alien"))
 
 
+def test_an_own_film_with_no_year_is_found_as_readily_as_one_with(finder):
+    rows = b"Title,Year,Plot\nTusks,,A walrus keeps a lighthouse.\nHorns,1995,A yak keeps a mill."
+    finder.own_films.add(("mine.csv", rows))
+    found = [finder.search(text)[0] for text in ("a walrus in a lighthouse", "a yak in a mill")]
+    assert [(each["title"], each["confidence"] > 0.5) for each in found] == [
+        ("Tusks", True),
+        ("Horns", True),
+    ]
+
+
 def test_explicit_filters_are_hard(search):
     found = search(
         "a girl in a strange world", 50, threshold=0, language="japanese", year_from=1995
@@ -119,6 +131,15 @@ def test_evidence_matches_and_holds_the_ending_back(search):
     assert "glacier" not in str(careful)
     assert "glacier" in " ".join(told["evidence"])
     assert "glacier" in told["matched"]
+
+
+def test_evidence_from_the_index_is_that_of_the_plot_read_afresh(engine):
+    ranking, index = engine.search(Query("a boy and his dog get lost at sea")), engine.index
+    scorer = TextScorer(ranking.reading, index.ranker.weights, engine.settings.advanced.passages)
+    for row in ranking.rows[:40]:
+        film, indexed = index.catalog.at(row), index.ranker.documents.plot_of(row)
+        assert len(indexed.breaks) == len(sentences(film.plot)) + 1
+        assert scorer.evidence(film, 2, False, indexed) == scorer.evidence(film, 2, False)
 
 
 def test_the_top_of_the_list_is_the_same_at_any_limit(search):

@@ -19,6 +19,11 @@ def test_a_confident_guess_that_the_plot_denies_does_not(finder):
     assert finder.search(SHARK, guesses=[{"title": "Amelie", "chance": 0.95}])[0]["title"] == "Jaws"
 
 
+def test_a_stray_guess_does_not_ride_on_one_that_fits(finder):
+    guesses = [{"title": "Amelie", "chance": 0.7}, {"title": "Jaws", "chance": 0.2}]
+    assert finder.search(SHARK, guesses=guesses)[0]["title"] == "Jaws"
+
+
 def test_filters_hold_for_guesses(finder):
     found = finder.search(VAGUE, year_from=1990, guesses=[{"title": "Jaws"}])
     assert "Jaws" not in [each["title"] for each in found]

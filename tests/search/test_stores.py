@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from moviefinder import MovieFinder, Settings
 from moviefinder.catalog.film import Film
 from moviefinder.errors import CatalogError
 from moviefinder.indexing.writing import update_index
-from moviefinder.search import store_server
+from moviefinder.search import store_edge, store_server
 from moviefinder.search.places import new_collection
 from moviefinder.search.store import NO_FILTERS, Filters, Point, Vectors, open_store
 
@@ -117,6 +118,17 @@ def test_points_can_be_added_and_deleted_later(open_filled):
 
 def test_an_empty_dense_vector_searches_the_sparse_one_alone(open_filled):
     assert open_filled().search(vectors(7, DENSE[0, :0]), 1, NO_FILTERS) == ([], [7])
+
+
+def test_a_large_build_is_written_in_segments_that_are_searched_as_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(store_edge, "_POINTS_A_SEGMENT", 100)
+    with closing(open_store(Settings(), tmp_path, "")) as store:
+        store.create(32)
+        for first in range(0, 300, 50):
+            store.upsert([point(row) for row in range(first, first + 50)])
+        store.finish(optimise=True)
+        assert store.count() == 300
+        assert sorted(store.search(vectors(7), 10, NO_FILTERS)[1]) == list(range(7, 300, 50))
 
 
 def test_the_whole_product_runs_on_a_server_and_leaves_no_collection(local_mode, monkeypatch):

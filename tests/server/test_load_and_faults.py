@@ -11,7 +11,14 @@ from benchmarks.server_process import ServerProcess
 
 
 @pytest.mark.parametrize(
-    "trial", [faults.kill_turns, faults.kill_imports, faults.kill_setups, faults.swap_index]
+    "trial",
+    [
+        faults.kill_turns,
+        faults.kill_imports,
+        faults.kill_setups,
+        faults.kill_upgrades,
+        faults.swap_index,
+    ],
 )
 def test_nothing_acknowledged_is_lost(settings, trial):
     assert trial(settings.home, 1, random.Random(0))  # It raises Fault at any loss.

@@ -33,6 +33,16 @@ def reasons(finder):
     return sum(len(each["evidence"]) for each in finder.recommendations().similar("Jaws", 10))
 
 
+def short_films(finder):
+    return finder._services.recommender.read_wishes("something short")["minutes"][1]
+
+
+def likes(finder):
+    finder.history().erase()
+    finder.history().import_file(("a.csv", b"Title,Rating\nJaws,4"))
+    return len(finder.history().list()[0]["kinds"])
+
+
 @pytest.mark.parametrize(
     ("group", "change", "measure"),
     [
@@ -41,7 +51,10 @@ def reasons(finder):
         ("questions", {"min_gain": 10}, questions),
         ("retrieval", {"film_weight": 0}, passage_relevance),
         ("titles", {"min_confidence": 1}, typo_confidence),
+        ("titles", {"likeness": {"spelling": [0.9, 0.86, 0.86, 0]}}, typo_confidence),
         ("reasons", {"shown": 1}, reasons),
+        ("wishes", {"short": 80}, short_films),
+        ("marks", {"liked_from": 4.5}, likes),
     ],
 )
 def test_a_changed_value_takes_effect(finder, group, change, measure):

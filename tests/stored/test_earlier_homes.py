@@ -23,6 +23,7 @@ def best(finder, text):
 def test_the_index_is_searched_and_updated_without_a_rebuild(earlier):
     assert not earlier.catalog_status()["starter"]
     assert best(earlier, "a police chief hunts a great white shark") == "Jaws"
+    assert "shark" in earlier.search("a great white shark", threshold=0)[0]["matched"]
     assert len(earlier.recommendations().similar("Jaws")) == 3
     earlier.own_films.remove("Tusk Loaf")
     assert earlier.match("Tusk Loaf")[0]["film"] is None

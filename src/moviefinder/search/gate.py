@@ -34,7 +34,7 @@ def description_chance(text: str, weights: Weights) -> float:
 
 
 def is_foreign(text: str) -> bool:
-    letters = re.findall(r"[^\W\d_]", text)
+    letters = [] if text.isascii() else re.findall(r"[^\W\d_]", text)
     if sum(letter > "\u036f" for letter in letters) > len(letters) / 2:
         return True
     written = set(words(text))

@@ -1,6 +1,5 @@
 """Mix a language model's guesses into the ranking, each checked against its film's plot."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any
@@ -10,6 +9,7 @@ from pydantic import BaseModel, Field, StringConstraints, TypeAdapter, Validatio
 
 from moviefinder.errors import InputError
 from moviefinder.language.text import printable, shorten
+from moviefinder.search.documents import Floats
 from moviefinder.search.engine import Engine, Query, Ranking
 from moviefinder.settings.advanced import GuessTuning
 from moviefinder.titles.matcher import TitleMatcher
@@ -84,19 +84,20 @@ def checked(
     guessed: Mapping[Any, float], ranked: Mapping[Any, float], tuning: GuessTuning
 ) -> dict[Any, float]:
     """Each guess's probability, given what the ranker makes of its plot."""
+    odds = np.exp(features(guessed, ranked, tuning) @ tuning.weights)
+    return dict(zip(guessed, (odds / (1 + odds.sum())).tolist(), strict=True))
+
+
+def features(
+    guessed: Mapping[Any, float], ranked: Mapping[Any, float], tuning: GuessTuning
+) -> Floats:
+    """A row a guess. If no plot fits any of them, the model has misread the description."""
+    chances = np.clip([*guessed.values()], 0.005, 0.99)
     left = max(1 - sum(ranked.get(key, 0) for key in guessed), 1e-3)
-    odds = {
-        key: math.exp(np.dot(tuning.weights, features(chance, ranked.get(key), left, tuning)))
-        for key, chance in guessed.items()
-    }
-    return {key: each / (1 + sum(odds.values())) for key, each in odds.items()}
-
-
-def features(chance: float, own: float | None, left: float, tuning: GuessTuning) -> list[float]:
-    """`own` is the ranker's probability, if it has the film, and `left` that of all unguessed."""
-    chance = min(max(chance, 0.005), 0.99)
-    fit = math.log(max(tuning.unranked if own is None else own, 1e-9) / left)
-    return [1, math.log(chance / (1 - chance)), fit, min(fit - math.log(tuning.poor_fit), 0)]
+    fits = np.log(np.maximum([ranked.get(key, tuning.unranked) for key in guessed], 1e-9) / left)
+    poor = np.minimum(fits - np.log(tuning.poor_fit), 0)
+    columns = (1, np.log(chances / (1 - chances)), fits, poor, poor.max(initial=-np.inf))
+    return np.stack(np.broadcast_arrays(*columns), 1, dtype=np.float32)
 
 
 def unverified(title: str, year: int | None) -> str:

@@ -11,7 +11,6 @@ from moviefinder.catalog.written import note_on
 from moviefinder.language.text import sentences, shorten
 from moviefinder.search.analysis import plain_words, stems
 from moviefinder.search.documents import Floats, SplitTerms
-from moviefinder.search.matching import find
 from moviefinder.search.reading import Reading
 from moviefinder.search.weights import Weights
 from moviefinder.settings.advanced import PassageTuning
@@ -70,6 +69,7 @@ class TextScorer:
         # A plot's word stands for the one term of the description that it serves best.
         order = np.argsort(-values, kind="stable")
         self._wanted, first = np.unique(terms[order], return_index=True)
+        self._padded = np.append(self._wanted, -1)  # For a term beyond them all.
         self._places, self._values = places[order[first]], values[order[first]]
         is_telling = self._values >= tuning.highlight_share * reading.weights.max(initial=0)
         self._size, self._telling = len(reading.terms), set(self._wanted[is_telling].tolist())
@@ -115,7 +115,9 @@ class TextScorer:
     def _covers(self, texts: SplitTerms) -> Floats:
         """By text and by place in the description, the weight that is matched."""
         covers = np.zeros((len(texts.breaks) - 1, self._size), np.float32)
-        positions, found = find(self._wanted, texts.terms)
+        at = self._wanted.searchsorted(texts.terms)
+        [positions] = np.nonzero(self._padded[at] == texts.terms)
+        found = at[positions]
         cells = (texts.breaks.searchsorted(positions, "right") - 1, self._places[found])
         np.maximum.at(covers, cells, self._values[found])
         return covers

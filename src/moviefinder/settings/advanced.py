@@ -105,7 +105,7 @@ class AnswerTuning(Section):
 
 
 class GuessTuning(Section):
-    weights: tuple[float, float, float, float]
+    weights: tuple[float, float, float, float, float]
     poor_fit: Annotated[float, Field(gt=0, lt=1)]
     unranked: Uncertain
     unstated: Share
