@@ -126,6 +126,16 @@ def test_a_large_member_is_read_as_it_is_unpacked(history):
     assert (report.rows, [each.line for each in report.bad]) == (2002, [8002])
 
 
+def test_a_header_with_no_title_is_not_taken_for_a_film(history):
+    with pytest.raises(MovieFinderError, match="no column of titles"):
+        history.import_file(("a.csv", b"Year,Rating\n1917,4\n2012,3"))
+
+
+def test_a_time_with_an_offset_keeps_the_viewers_own_day(history):
+    history.import_file(("a.csv", b"Title,Date\nJaws,2024-03-16T01:40:00+05:30"))
+    assert history.list()[0]["date"] == "2024-03-16"
+
+
 def test_windows_1252_is_shown_and_another_encoding_can_be_named(history):
     file = ("a.csv", "Title,Shelf\nСталкер,2\n".encode("cp1251"))
     unused, doubt = history.import_file(file).notes

@@ -75,7 +75,7 @@ def read_table(file: File, columns: Columns, limits: ImportSettings) -> Table:
         if "imdb" in columns and top and all(len(r.values) > 2 and _imdb_id(r) for r in top):
             return _ids_alone(_records(lines, mark), file.name, limits)
     for top in tops.values():
-        _refuse_unknown_columns(top, file.name)
+        _refuse_unknown_columns(top, file.name, columns)
     return _plain_list(enumerate(lines, 1), file.name, columns, limits)
 
 
@@ -186,10 +186,11 @@ def _ids_alone(records: Iterator[_Record], name: str, limits: ImportSettings) ->
     return Table(rows, unused=("all but the IMDb ids, as there is no header",))
 
 
-def _refuse_unknown_columns(top: Sequence[_Record], name: str) -> None:
+def _refuse_unknown_columns(top: Sequence[_Record], name: str, columns: Columns) -> None:
     widths = Counter(sum(bool(value.strip()) for value in record.values) for record in top)
-    if len(top) > 1 and sum(count for width, count in widths.items() if width > 2) > 0.7 * len(top):
-        first = next(record for record in top if len(record.values) > 2)
+    is_wide = sum(count for width, count in widths.items() if width > 2) > 0.7 * len(top)
+    if len(top) > 1 and (is_wide or len(_positions(top[0].values, columns)) > 1):
+        first = next(record for record in top if len(record.values) > 1 + is_wide)
         raise InputError(
             f"{name} has no column of titles. Line {first.line} has: "
             f"{printable(', '.join(first.values))[:200]}. Head the column with Title."
@@ -236,7 +237,7 @@ def _read_workbook(file: File, columns: Columns, limits: ImportSettings) -> Tabl
         width = max(len(record.values) for record in records)
         padded = (r._replace(values=[*r.values, *[""] * (width - len(r.values))]) for r in records)
         return _under_header(padded, line, file.name, columns, limits)
-    _refuse_unknown_columns(records[:_HEADER_ROWS], file.name)
+    _refuse_unknown_columns(records[:_HEADER_ROWS], file.name, columns)
     return _plain_list(((r.line, "\t".join(r.values)) for r in records), file.name, columns, limits)
 
 
