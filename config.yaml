@@ -63,6 +63,7 @@ search:
   description_threshold: 0.8   # below this, text is not taken for a film description
   depth: 300                   # films fetched by each of the dense and sparse searches
   rerank_depth: 200            # films that the ranker reads in full
+  cross_encoder: null          # a file of scripts/train-cross-encoder: a little better, far slower
   evidence_sentences: 2
   max_chars: 20000             # longer text is refused
 
@@ -210,6 +211,8 @@ advanced:                  # tuning values; no change here needs `setup` or trai
   ranking:
     answered_depth: 6           # times search.depth, once a question has been answered
     sharpness: 1.05             # scales the ranker's logits, which training leaves a little flat
+    reread: 10                  # films that search.cross_encoder reads,
+    reread_weight: 0.6          # and how far its scores move their logits
     tail_share: 0.3             # of the chance left over, what films past search.rerank_depth get
     title_odds: 2.5             # log odds that a typed title means a film of that title
     title_fame: [0.3, 0.3, 2.5]  # among namesakes, the weights of times asked for, trained on and rated

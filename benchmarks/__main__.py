@@ -13,7 +13,7 @@ NAMES = {
     "messages": "the reader on real messages, and the test of whether text describes a film",
     "answers": "keyless answers to questions about plots",
     "scale": "ten times the catalogue, and HNSW's recall",
-    "cross-encoder": "whether a cross-encoder would help",
+    "cross-encoder": "what a trained cross-encoder adds",
     "with-model": "the configured language model beside the keyless finder",
     "calls": "model calls and tokens in each turn",
     "titles": "title matching",

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,12 +14,16 @@ from moviefinder.search.encoders import Encoder
 from moviefinder.search.gate import description_chance, is_foreign
 from moviefinder.search.index import Index
 from moviefinder.search.mentions import find_mentions, is_famous_title, titled
+from moviefinder.search.passages import TextScorer
 from moviefinder.search.points import query_vectors
 from moviefinder.search.profiles import FAME
 from moviefinder.search.questions import Answer, answer_shift, denial_shift
 from moviefinder.search.reading import Reading, log_total, read, unit
 from moviefinder.search.store import NO_FILTERS, DenseUnavailable, Filters
 from moviefinder.settings import Settings
+
+if TYPE_CHECKING:
+    from moviefinder.search.cross_encoder import CrossEncoder
 
 FOREIGN_NOTICE = (
     "That does not look like English, and the plots are in English. Describe the film in English, "
@@ -88,6 +94,7 @@ class Engine:
         )
         # The answers say nothing of the odds that the film is among these at all.
         scores = tuning.sharpness * logits + shift[head]
+        scores = self._reread(query.text, reading, rows[head], scores)
         logits[:] = scores + log_total(logits) - log_total(scores)
         if (is_named := np.isin(rows[head], named)).any():
             logits[is_named] = self._title_logits(rows[head][is_named], named, logits, none)
@@ -134,6 +141,26 @@ class Engine:
             notices.append(f"{error} The search used keywords alone.")
             keywords = query_vectors(self._ranker, reading, None, tuning)
             return self.index.store.search(keywords, limit, query.filters)
+
+    @cached_property
+    def _cross_encoder(self) -> "CrossEncoder | None":
+        if not (path := self.settings.search.cross_encoder):
+            return None
+        from moviefinder.search.cross_encoder import CrossEncoder  # It loads the tokeniser.
+
+        return CrossEncoder(path)
+
+    def _reread(self, text: str, reading: Reading, rows: Ints, logits: Floats) -> Floats:
+        """The best films share out their probability anew, if there is a cross-encoder."""
+        if not self._cross_encoder:
+            return logits
+        advanced, changed = self.settings.advanced, logits.copy()
+        best = np.argsort(-logits, kind="stable")[: advanced.ranking.reread]
+        scorer = TextScorer(reading, self._ranker.weights, advanced.passages)
+        scores = self._cross_encoder.scores(text, map(self.index.catalog.at, rows[best]), scorer)
+        scores = logits[best] + advanced.ranking.reread_weight * scores
+        changed[best] = scores + log_total(logits[best]) - log_total(scores)
+        return changed
 
     def _encoder_bonus(self, dense: list[int], rows: Ints) -> Floats:
         """The ranker reads the static vectors only, so another encoder's order counts here."""

@@ -40,6 +40,8 @@ class ReadingTuning(Section):
 class RankingTuning(Section):
     answered_depth: Annotated[int, Field(ge=1, le=20)]
     sharpness: Annotated[float, Field(gt=0, le=3)]
+    reread: Annotated[int, Field(ge=2, le=200)]
+    reread_weight: Weight
     tail_share: Share
     title_odds: Annotated[float, Field(ge=0, le=20)]
     title_fame: tuple[Weight, Weight, Weight]

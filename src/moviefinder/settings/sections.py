@@ -110,6 +110,7 @@ class SearchSettings(Section):
     description_threshold: Share
     depth: Annotated[int, Field(ge=10, le=5000)]
     rerank_depth: Annotated[int, Field(ge=10, le=2000)]
+    cross_encoder: Path | None
     evidence_sentences: Count
     max_chars: Count
 
