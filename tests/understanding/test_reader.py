@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from moviefinder.catalog.starter import starter_films
 from moviefinder.search.questions import question_of
 from moviefinder.testing import fake_services
 from moviefinder.understanding import commands as c
@@ -189,3 +190,20 @@ WORDS = "no yes not the one 2 9 first and , . ? A. - Jaws new search thanks or i
 def test_any_message_gives_commands_that_can_be_stored(text, scene):
     read = commands(text, scene)
     assert c.loaded(c.stored(*read)) == read != []
+
+
+@pytest.mark.parametrize(
+    ("text", "year"),
+    [
+        ("yes the newer nosferatu, thats mine", 2024),
+        ("it's the 2024 nosferatu", 2024),
+        ("yes the Eggers nosferatu", 2024),
+        ("it's the original nosferatu", 1922),
+        ("yes, the 1922 Nosferatu", 1922),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_words_beside_a_title_tell_namesakes_apart(text, year, order):
+    twins = [film for film in starter_films() if film.title == "Nosferatu"][::order]
+    scene = replace(LIST, shown=[*twins, *FILMS[:3]])
+    assert commands(text, scene) == [c.Confirm(f.film_id) for f in twins if f.year == year]

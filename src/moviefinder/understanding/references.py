@@ -83,6 +83,30 @@ def resolve(
     )
 
 
+def among_namesakes(mentions: Sequence[str], text: str, shown: Sequence[Film]) -> list[str]:
+    """A title that several listed films bear gets a year, if the words beside it mean one."""
+    titles = [_spaced(film.title) for film in shown]
+    for title in {each for each in titles if titles.count(each) > 1}:
+        twins = [film for film in shown if _spaced(film.title) == title]
+        named = [each for each in mentions if title in _spaced(each)]
+        meant = {each: _told_apart(text if len(named) == 1 else each, twins) for each in named}
+        if any(meant.values()):
+            # The model may have marked "the new" or an actor as a mention of its own.
+            kept = [m for m in mentions if m in named or not _told_apart(m, twins)]
+            return [film.label if (film := meant.get(each)) else each for each in kept]
+    return [*mentions]
+
+
+def _told_apart(text: str, twins: Sequence[Film]) -> Film | None:
+    words = set(title_words(text)) - set(title_words(twins[0].title)) - _IDLE
+    telling = {word for word in words if len(word) > 2 or word.isdecimal()} - {"with", "was", "its"}
+    ages = [word for word in telling if word in _OLDEST | _NEWEST]
+    fitting = {film for word in ages for film in _by_trait([word], twins)}
+    for word in telling.difference(ages):
+        fitting.update(films if len(films := [f for f in twins if _has(f, word)]) == 1 else ())
+    return fitting.pop() if len(fitting) == 1 else None
+
+
 def _spaced(title: str) -> str:
     return f" {' '.join(title_words(title))} "
 

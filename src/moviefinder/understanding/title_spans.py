@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from moviefinder.language.text import fold
+from moviefinder.understanding.references import among_namesakes
 from moviefinder.understanding.scene import Lookups, Scene
 from moviefinder.understanding.tagger import Part
 
@@ -32,7 +33,7 @@ def with_titles(part: Part, scene: Scene, lookups: Lookups) -> Part:
         ]
     if is_question and not part.films and not (scene.focus and part.act == "ask.plot"):
         films = [] if part.things and scene.focus else _closing_title(part.text, scene, lookups)
-    return replace(part, films=tuple(films))
+    return replace(part, films=tuple(among_namesakes(films, part.text, scene.shown)))
 
 
 def _names_a_film(mention: str, story: str, scene: Scene, lookups: Lookups) -> bool:
