@@ -83,7 +83,10 @@ def test_an_answer_from_memory_is_asked_again_with_the_facts():
     assert update["notices"] == []
 
 
-@pytest.mark.parametrize("reply", ["It was George Lucas.", "", '<tool_call>{"name": "x"}'])
+@pytest.mark.parametrize(
+    "reply",
+    ["It was George Lucas.", "", '<tool_call>{"name": "x"}', "Steven Spielberg, at the age of 49."],
+)
 def test_an_answer_that_the_sources_do_not_bear_out_is_not_given(reply):
     text, update = reply_to("who directed it?", scripted(Script(qa=reply)))
     assert text.startswith("Jaws was directed by Steven Spielberg.")

@@ -13,7 +13,7 @@ from moviefinder.answers.inquiry import Inquiry, Progress, Step
 from moviefinder.answers.keyless import answer_directly
 from moviefinder.errors import MovieFinderError
 from moviefinder.llm.failures import Unsupported, Unusable
-from moviefinder.llm.grounding import echoes, invents, overlap, strays
+from moviefinder.llm.grounding import echoes, invents, miscounts, overlap, strays
 from moviefinder.llm.prompts import as_json, clip, clip_all, history, prompt, size
 from moviefinder.llm.replies import spoken
 from moviefinder.llm.stage import Stage
@@ -137,7 +137,8 @@ def _cited(text: str, tools: FilmTools, asked: str, tuning: AnswerTuning) -> str
     if _NOT_FOUND in text or text.upper().startswith(_NOT_FOUND):
         return ""
     evidence = " ".join([asked, *tools.found])
-    if not text or text[0] in "{[<`" or invents(text, evidence) or strays(text, evidence, tuning):
+    is_made_up = invents(text, evidence) or miscounts(text, evidence)
+    if not text or text[0] in "{[<`" or is_made_up or strays(text, evidence, tuning):
         raise Unusable("The qa model's answer was not borne out by its sources.")
     used = [source for found, source in tools.found.items() if overlap(text, found)]
     return "\n\n".join([text, "\n".join(dict.fromkeys(used or tools.found.values()))]).strip()

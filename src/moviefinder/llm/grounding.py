@@ -10,6 +10,7 @@ from moviefinder.settings.advanced import AnswerTuning
 # A capital that no sentence, line, list item or quotation begins with.
 _NAME = re.compile(r"(?<=[\w,;] )[^\W\d_a-z][^\W\d_]{2,}")
 _FIGURE = re.compile(r"\d+\.\d+|\d{3,}")
+_COUNT = re.compile(r"\d{2,}")
 _ALWAYS_KNOWN = "wikipedia wikidata tmdb movielens justwatch english"
 _STEM_LETTERS = 5
 
@@ -24,6 +25,12 @@ def invents(text: str, evidence: str) -> bool:
         and figures.issuperset(_FIGURE.findall(text.replace(",", "")))
         and known.issuperset(_stems(" ".join(names)))
     )
+
+
+def miscounts(text: str, evidence: str) -> bool:
+    """Whether an answer has a count of its own. In other prose, short figures may be anything."""
+    own, known = (set(_COUNT.findall(each.replace(",", ""))) for each in (text, evidence))
+    return not own <= known
 
 
 def strays(text: str, evidence: str, tuning: AnswerTuning) -> bool:
