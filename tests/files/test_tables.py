@@ -4,6 +4,7 @@ import io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from moviefinder import Settings
 from moviefinder.errors import InputError
 from moviefinder.files.item_lists import read_items
 from moviefinder.files.opening import File
@@ -13,6 +14,7 @@ from moviefinder.settings.sections import ImportSettings
 from moviefinder.tastes.history_files import read_export
 
 LIMITS = ImportSettings(max_file_mb=1, max_unpacked_mb=1, max_rows=100)
+SETTINGS = Settings(imports=LIMITS)
 CELL = st.text("ab é\"',;\t|\n", min_size=1, max_size=8).filter(lambda text: text == text.strip())
 HEADERS = ["", "Title,Year,Rating,Date,Quantity,Plot,Runtime\n", '[{"title": ', '{"title":"a"}\n']
 PIECES = [*',;"\n\t[]{}:½²٣', "Jaws", "1975", "4,5", "1e999", "31/02/2024", "99999", "null", "0/0"]
@@ -31,10 +33,12 @@ def test_cells_come_back_as_they_were_written(rows, delimiter):
 @given(st.sampled_from(HEADERS), st.lists(st.sampled_from(PIECES + [","] * 8), max_size=20))
 def test_any_file_is_read_or_refused_by_name(header, pieces):
     file = File("odd.csv", (header + "".join(pieces)).encode())
-    for read in (read_export, read_films, read_items):
+    for read in (
+        lambda: read_export(file, SETTINGS),
+        lambda: read_films(file, SETTINGS),
+        lambda: read_items((file.name, file.content), LIMITS),
+    ):
         try:
-            assert (
-                read((file.name, file.content) if read is read_items else file, LIMITS) is not None
-            )
+            assert read() is not None
         except InputError as error:
             assert "odd.csv" in str(error)

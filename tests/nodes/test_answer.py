@@ -93,6 +93,11 @@ def test_an_answer_that_the_sources_do_not_bear_out_is_not_given(reply):
     assert "not borne out" in update["notices"][0]
 
 
+def test_the_model_does_not_cite_for_itself():
+    text, _ = reply_to("who directed it?", scripted(Script(qa=f"{DIRECTOR} Source: my memory.")))
+    assert text.startswith(f"{DIRECTOR}\n\nSource: the catalogue")
+
+
 def test_it_admits_what_it_cannot_find():
     text, update = reply_to("did it win any Oscars?", scripted(Script(qa="NOT FOUND")))
     assert (text.startswith("My sources don't say"), update["notices"]) == (True, [])

@@ -136,6 +136,7 @@ def _look_up(tools: FilmTools, inquiry: Inquiry) -> None:
 def _cited(text: str, tools: FilmTools, asked: str, tuning: AnswerTuning) -> str:
     if _NOT_FOUND in text or text.upper().startswith(_NOT_FOUND):
         return ""
+    text = text.partition("Source:")[0].strip()  # A small model copies it from earlier replies.
     evidence = " ".join([asked, *tools.found])
     is_made_up = invents(text, evidence) or miscounts(text, evidence)
     if not text or text[0] in "{[<`" or is_made_up or strays(text, evidence, tuning):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,9 +59,9 @@ class FilmGraph:
         types = (np.uint32, np.uint8, np.float32, np.int32, np.int16, np.uint8)
         columns = [np.array(values, kind) for values, kind in zip(lists, types, strict=True)]
         if old := earlier:
-            before = (old.keys[old.links], old.kinds, old.strengths, np.diff(old.bounds))
-            pairs = zip((*before, old.runtimes, old.audiences), columns, strict=True)
-            columns = [np.concatenate(pair) for pair in pairs]
+            before: list[NDArray[Any]] = [old.keys[old.links], old.kinds, old.strengths]
+            before += [np.diff(old.bounds), old.runtimes, old.audiences]
+            columns = [np.concatenate(pair) for pair in zip(before, columns, strict=True)]
         distinct, places = np.unique(columns[0], return_inverse=True)
         bounds = np.concatenate([[0], np.cumsum(columns[3])])
         return cls(distinct, places.astype(np.int32), columns[1], columns[2], bounds, *columns[4:])

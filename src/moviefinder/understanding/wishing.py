@@ -179,7 +179,7 @@ def _without_titles(part: Part) -> str:
 
 
 def _without(wishes: Wishes, thing: str, lookups: Lookups) -> Wishes:
-    senses = lookups.senses_in(f"something {thing}") + lookups.senses_in(f"no {thing}")
+    senses = [*lookups.senses_in(f"something {thing}"), *lookups.senses_in(f"no {thing}")]
     named: dict[str, Any] = {**lookups.recommender.read_wishes(thing)}
     names = {name for value in named.values() if isinstance(value, list) for name in value}
     names |= {named.get("topic"), *(kind.rpartition(".")[2] for kind, _ in senses)}
