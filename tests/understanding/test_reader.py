@@ -11,6 +11,7 @@ from moviefinder.search.questions import question_of
 from moviefinder.testing import fake_services
 from moviefinder.understanding import commands as c
 from moviefinder.understanding.reader import read
+from moviefinder.understanding.references import among_namesakes
 from moviefinder.understanding.scene import Scene
 
 TITLES = ("Phantasm", "The Iron Giant", "Jaws", "Titanic", "Groundhog Day")
@@ -207,3 +208,24 @@ def test_the_words_beside_a_title_tell_namesakes_apart(text, year, order):
     twins = [film for film in starter_films() if film.title == "Nosferatu"][::order]
     scene = replace(LIST, shown=[*twins, *FILMS[:3]])
     assert commands(text, scene) == [c.Confirm(f.film_id) for f in twins if f.year == year]
+
+
+def test_another_title_does_not_tell_namesakes_apart():
+    twins = [film for film in starter_films() if film.title == "Nosferatu"]
+    mentions = ["Nosferatu", "No Country for Old Men"]
+    assert among_namesakes(mentions, " or ".join(mentions), twins) == mentions
+    mentions = ["the new Nosferatu", "Old Yeller"]
+    assert among_namesakes(mentions, " or ".join(mentions), twins) == [
+        "Nosferatu (2024)",
+        "Old Yeller",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("mentions", "years"),
+    [(["Nosferatu", "the newer one"], [2024]), (["old Nosferatu", "new Nosferatu"], [1922, 2024])],
+)
+def test_each_mention_of_a_namesake_has_its_own_words(mentions, years):
+    twins = [film for film in starter_films() if film.title == "Nosferatu"]
+    found = among_namesakes(mentions, ", ".join(mentions), twins)
+    assert found == [f"Nosferatu ({year})" for year in years]

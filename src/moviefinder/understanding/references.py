@@ -86,24 +86,38 @@ def resolve(
 def among_namesakes(mentions: Sequence[str], text: str, shown: Sequence[Film]) -> list[str]:
     """A title that several listed films bear gets a year, if the words beside it mean one."""
     titles = [_spaced(film.title) for film in shown]
-    for title in {each for each in titles if titles.count(each) > 1}:
-        twins = [film for film in shown if _spaced(film.title) == title]
+    for title in dict.fromkeys(each for each in titles if titles.count(each) > 1):
+        twins = [film for film, its in zip(shown, titles, strict=True) if its == title]
         named = [each for each in mentions if title in _spaced(each)]
-        meant = {each: _told_apart(text if len(named) == 1 else each, twins) for each in named}
-        if any(meant.values()):
-            # The model may have marked "the new" or an actor as a mention of its own.
-            kept = [m for m in mentions if m in named or not _told_apart(m, twins)]
-            return [film.label if (film := meant.get(each)) else each for each in kept]
+        # The model may have marked "the new" or an actor as a mention of its own.
+        kept = [each for each in mentions if each in named or not _only_describes(each, twins)]
+        meant = {}
+        for each in named:
+            beside = _telling(text).difference(*(_telling(m) for m in kept if m != each))
+            if film := _told_apart((beside | _telling(each)) - _telling(title), twins):
+                meant[each] = film.label
+        if meant:
+            mentions = [meant.get(each, each) for each in kept]
     return [*mentions]
 
 
-def _told_apart(text: str, twins: Sequence[Film]) -> Film | None:
-    words = set(title_words(text)) - set(title_words(twins[0].title)) - _IDLE
-    telling = {word for word in words if len(word) > 2 or word.isdecimal()} - {"with", "was", "its"}
-    ages = [word for word in telling if word in _OLDEST | _NEWEST]
+def _telling(text: str) -> set[str]:
+    words = set(title_words(text)) - _IDLE - {"with", "was", "its"}
+    return {word for word in words if len(word) > 2 or re.fullmatch(r"\d\d", word)}
+
+
+def _only_describes(mention: str, twins: Sequence[Film]) -> bool:
+    words = _telling(mention)
+    others = words - _OLDEST - _NEWEST
+    return bool(words) and all(any(_has(film, word) for film in twins) for word in others)
+
+
+def _told_apart(words: set[str], twins: Sequence[Film]) -> Film | None:
+    ages = words & (_OLDEST | _NEWEST)
     fitting = {film for word in ages for film in _by_trait([word], twins)}
-    for word in telling.difference(ages):
-        fitting.update(films if len(films := [f for f in twins if _has(f, word)]) == 1 else ())
+    for word in words - ages:
+        if len(films := [film for film in twins if _has(film, word)]) == 1:
+            fitting.update(films)
     return fitting.pop() if len(fitting) == 1 else None
 
 
