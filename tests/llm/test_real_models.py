@@ -82,7 +82,7 @@ def test_a_weak_model_does_not_spoil_a_conversation(request, settings, provider)
         chat = finder.conversation()
         found = chat.send(SHARK)
         assert found.candidates[0]["title"] == "Jaws"
-        assert set(found.tokens) == set(STAGES) - {"qa", "matcher"}
+        assert set(found.tokens) == {"classifier", "planner", "recall", "reranker", "synthesiser"}
         answered = chat.send("the first one, who directed it?")
     assert answered.confirmed["title"] == "Jaws"
     assert "Spielberg" in answered.text

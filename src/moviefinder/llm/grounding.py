@@ -18,19 +18,17 @@ _STEM_LETTERS = 5
 def invents(text: str, evidence: str) -> bool:
     """Whether the text has a name, a figure or a link that the evidence lacks."""
     known, links = _stems(f"{evidence} {_ALWAYS_KNOWN}"), set(links_in(evidence))
-    figures = set(_FIGURE.findall(evidence.replace(",", "")))
     names = [name for name in _NAME.findall(text) if name[0].isupper()]
     return not (
         links.issuperset(links_in(text))
-        and figures.issuperset(_FIGURE.findall(text.replace(",", "")))
+        and _numbers(_FIGURE, text) <= _numbers(_FIGURE, evidence)
         and known.issuperset(_stems(" ".join(names)))
     )
 
 
 def miscounts(text: str, evidence: str) -> bool:
     """Whether an answer has a count of its own. In other prose, short figures may be anything."""
-    own, known = (set(_COUNT.findall(each.replace(",", ""))) for each in (text, evidence))
-    return not own <= known
+    return not _numbers(_COUNT, text) <= _numbers(_COUNT, evidence)
 
 
 def strays(text: str, evidence: str, tuning: AnswerTuning) -> bool:
@@ -52,6 +50,10 @@ def overlap(text: str, evidence: str) -> int:
 def mentions(text: str, title: str) -> bool:
     plain, name = (" ".join(re.findall(r"\w+", fold(each))) for each in (text, title))
     return f" {name} " in f" {plain} "
+
+
+def _numbers(kind: re.Pattern[str], text: str) -> set[str]:
+    return set(kind.findall(text.replace(",", "")))
 
 
 def _stems(text: str) -> set[str]:
